@@ -1,0 +1,1 @@
+"""Exact numbers: fractions, and rational functions of symbols."""

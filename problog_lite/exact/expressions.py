@@ -1,0 +1,20 @@
+"""Exact numbers as SymPy's, for the Python interface."""
+
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from problog_lite.exact.numbers import Number
+
+if TYPE_CHECKING:
+    import sympy
+
+
+def to_sympy(number: Number) -> "sympy.Expr":
+    """A `Rational`, or an expression whose names are all plain symbols."""
+    if isinstance(number, Fraction):
+        import sympy
+
+        return sympy.Rational.from_coprime_ints(*number.as_integer_ratio())
+    from problog_lite.exact.forms import formula_to_sympy
+
+    return formula_to_sympy(number)

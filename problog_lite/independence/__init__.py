@@ -1,0 +1,1 @@
+"""The d-separation prover and other questions about the graph. Knows no numbers."""

@@ -1,0 +1,1 @@
+"""Factors, plans, elimination, propagation and sampling. Knows no syntax."""

@@ -1,0 +1,1 @@
+"""Text to typed statements that keep their places. All spellings are folded away here."""

@@ -1,0 +1,26 @@
+"""Lark parsers for the grammars in `grammar/`, with their tables kept between runs."""
+
+import os
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lark import Lark
+from platformdirs import user_cache_dir
+
+from problog_lite import grammar  # type: ignore[attr-defined]
+
+
+def build_parser(name: str, **options: Any) -> Lark:
+    """The LALR parser of `grammar/NAME.lark`. Callers keep it: loading takes milliseconds."""
+    path = Path(grammar.__file__).with_name(f"{name}.lark")
+    return Lark.open(str(path), parser="lalr", cache=_table_file(name), **options)
+
+
+def _table_file(name: str) -> str | bool:
+    # Lark unpickles this file, so it lives in the user's own folder, never in a shared one.
+    folder = user_cache_dir("problog-lite")
+    with suppress(OSError):
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        return os.path.join(folder, f"{name}.lalr")
+    return False

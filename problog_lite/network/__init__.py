@@ -1,0 +1,1 @@
+"""The frozen belief network that every model becomes."""

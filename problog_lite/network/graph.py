@@ -1,0 +1,112 @@
+"""The arcs of a network, without its numbers."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+
+from problog_lite.errors import Place
+
+Neighbours = Callable[[str], Iterable[str]]
+
+
+class Graph:
+    """A directed acyclic graph. `parents[child][parent]` is the place that made that arc."""
+
+    def __init__(
+        self, parents: Mapping[str, Mapping[str, Place | None]], hidden: Iterable[str] = ()
+    ) -> None:
+        self.parents = parents
+        # Choices, cycles and hidden common causes: they lie on paths, but cannot be observed.
+        self.hidden = frozenset(hidden)
+
+    @cached_property
+    def children(self) -> Mapping[str, Sequence[str]]:
+        children: dict[str, list[str]] = {node: [] for node in self.parents}
+        for child, parents in self.parents.items():
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def order(self) -> Sequence[str]:
+        """Parents before children, and otherwise as written."""
+        return parents_first(self.parents, self.parents.__getitem__)
+
+    @property
+    def named(self) -> list[str]:
+        return [node for node in self.parents if node not in self.hidden]
+
+    def ancestors(self, nodes: Iterable[str]) -> set[str]:
+        """The nodes themselves, and everything above them."""
+        return reachable(nodes, self.parents.__getitem__)
+
+    def descendants(self, nodes: Iterable[str]) -> set[str]:
+        """The nodes themselves, and everything below them."""
+        return reachable(nodes, self.children.__getitem__)
+
+
+def reachable(starts: Iterable[str], neighbours: Neighbours) -> set[str]:
+    seen = set(starts)
+    waiting = list(seen)
+    while waiting:
+        for node in neighbours(waiting.pop()):
+            if node not in seen:
+                seen.add(node)
+                waiting.append(node)
+    return seen
+
+
+def parents_first(nodes: Iterable[str], parents: Neighbours) -> list[str]:
+    """The nodes and their ancestors in depth-first order, each after its parents if it can be."""
+    order: list[str] = []
+    seen: set[str] = set()
+    stack = [("", iter(nodes))]
+    while stack:
+        for parent in stack[-1][1]:
+            if parent not in seen:
+                seen.add(parent)
+                stack.append((parent, iter(parents(parent))))
+                break
+        else:
+            order.append(stack.pop()[0])
+    return order[:-1]
+
+
+def cycles(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
+    """The strongly connected sets that hold a cycle, each in the order of `parents`."""
+    placed: set[str] = set()
+    for node in parents_first(parents, parents.__getitem__):
+        if not placed.issuperset(parents[node]):
+            return _strongly_connected(parents)
+        placed.add(node)
+    return []
+
+
+def shortest_route(start: str, goal: str, neighbours: Neighbours) -> list[str] | None:
+    """A route of at least one step, with both its ends. It is a cycle if `goal` is `start`."""
+    came_from: dict[str, str] = {}
+    waiting = deque([start])
+    while waiting and goal not in came_from:
+        node = waiting.popleft()
+        for neighbour in neighbours(node):
+            if neighbour not in came_from:
+                came_from[neighbour] = node
+                waiting.append(neighbour)
+    if goal not in came_from:
+        return None
+    route = [goal, came_from[goal]]
+    while route[-1] != start:
+        route.append(came_from[route[-1]])
+    return route[::-1]
+
+
+def _strongly_connected(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
+    import rustworkx
+
+    names = list(parents)
+    index = {name: position for position, name in enumerate(names)}
+    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(names)
+    graph.add_edges_from_no_data([(index[p], index[c]) for c in names for p in parents[c]])
+    groups = sorted(map(sorted, rustworkx.strongly_connected_components(graph)))
+    return [[names[i] for i in g] for g in groups if len(g) > 1 or graph.has_edge(g[0], g[0])]

@@ -1,0 +1,136 @@
+"""A ground model: variables by name, and the graph that they make."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from itertools import pairwise, product
+from typing import Any, TypeVar
+
+from problog_lite.errors import KBError, Place
+from problog_lite.network.graph import Graph, cycles, parents_first, reachable, shortest_route
+from problog_lite.network.variable import TRUE, Role, Rules, Variable
+
+_Derived = TypeVar("_Derived")
+
+
+class Network:
+    """Never changed once made. Only `Rules` variables may lie on a cycle, and a positive one."""
+
+    def __init__(self, variables: Iterable[Variable]) -> None:
+        self.variables: Mapping[str, Variable] = {variable.name: variable for variable in variables}
+        self._derived: dict[object, Any] = {}
+
+    def __getitem__(self, name: str) -> Variable:
+        return self.variables[name]
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.variables
+
+    def __iter__(self) -> Iterator[Variable]:
+        return iter(self.variables.values())
+
+    @cached_property
+    def named(self) -> tuple[str, ...]:
+        """The model's own variables, as written: no choices and no helpers."""
+        return tuple(variable.name for variable in self if variable.role is Role.NAMED)
+
+    @cached_property
+    def cycles(self) -> list[list[str]]:
+        return cycles({variable.name: variable.parents for variable in self})
+
+    @cached_property
+    def graph(self) -> Graph:
+        """What the prover sees: helpers are skipped, and each cycle's atoms share one parent."""
+        parents: dict[str, dict[str, Place | None]] = {}
+        cycle_nodes = {self._cycle_name(cycle): cycle for cycle in self.cycles}
+        for variable in self:
+            if variable.role is not Role.HELPER:
+                parents[variable.name] = self._arcs_into(variable)
+        for node, cycle in cycle_nodes.items():
+            atoms = dict.fromkeys(name for name in cycle if name in parents)
+            arcs = [arc for atom in atoms for arc in parents[atom].items()]
+            parents[node] = {parent: place for parent, place in arcs if parent not in atoms}
+            parents.update({atom: {node: self[atom].place} for atom in atoms})
+        choices = [variable.name for variable in self if variable.role is Role.CHOICE]
+        return Graph(parents, [*choices, *cycle_nodes])
+
+    def derived(self, make: Callable[["Network"], _Derived]) -> _Derived:
+        """`make(self)`, computed once for this network."""
+        if make not in self._derived:
+            self._derived[make] = make(self)
+        return self._derived[make]  # type: ignore[no-any-return]
+
+    def ancestors(self, names: Iterable[str]) -> set[str]:
+        """The variables themselves, and all that their probabilities depend on."""
+        return reachable(names, lambda name: self.variables[name].parents)
+
+    def above(self, names: Iterable[str]) -> "Network":
+        kept = self.ancestors(names)
+        return Network(variable for variable in self if variable.name in kept)
+
+    def replacing(self, variables: Iterable[Variable]) -> "Network":
+        """A network with these variables added, or in place of their namesakes."""
+        return Network([*self, *variables])
+
+    def in_order(self) -> list[Variable]:
+        """Parents before children, and otherwise as written."""
+        return [self[name] for name in parents_first(self.variables, lambda n: self[n].parents)]
+
+    def combinations(self, names: Iterable[str]) -> Iterator[tuple[int, ...]]:
+        """The value indices of each row over these variables, last one fastest."""
+        return product(*(range(len(self[name].values)) for name in names))
+
+    def check_cycles(self) -> None:
+        """Refuse a cycle, unless it is made of rules and has no negation on it."""
+        for cycle in self.cycles:
+            members = set(cycle)
+            for name in cycle:
+                for parent in _strict_parents(self[name]):
+                    if parent in members:
+                        raise self._cycle_error(parent, name)
+
+    def _cycle_error(self, parent: str, child: str) -> KBError:
+        back = [] if parent == child else shortest_route(parent, child, lambda n: self[n].parents)
+        loop = [parent, *reversed(back or [child])]
+        places = [self[b].arc_place(self[b].parents.index(a)) for a, b in pairwise(loop)]
+        arcs = [
+            f"\n  {a} -> {b}" + (f"   ({place})" if place else "")
+            for (a, b), place in zip(pairwise(loop), places, strict=True)
+        ]
+        headline = (
+            f"{child} depends on itself through negation, so the program has no meaning"
+            if isinstance(self[child].law, Rules)
+            else "The arcs make a cycle"
+        )
+        return KBError(f"{headline}: {' -> '.join(loop)}.{''.join(arcs)}", places[0])
+
+    def _cycle_name(self, cycle: list[str]) -> str:
+        atoms = [name for name in cycle if self[name].role is Role.NAMED]
+        name = f"cycle[{', '.join(atoms if len(atoms) <= 3 else [*atoms[:2], '...'])}]"
+        return unused_name(name, self.__contains__)
+
+    def _arcs_into(self, variable: Variable) -> dict[str, Place | None]:
+        arcs: dict[str, Place | None] = {}
+        heads, seen = [variable], set()
+        for head in heads:
+            for position, parent in enumerate(head.parents):
+                if self[parent].role is not Role.HELPER:
+                    arcs.setdefault(parent, head.arc_place(position))
+                elif parent not in seen:
+                    seen.add(parent)
+                    heads.append(self[parent])
+        return arcs
+
+
+def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
+    while is_taken(name):
+        name += "'"
+    return name
+
+
+def _strict_parents(variable: Variable) -> Iterable[str]:
+    """The parents that must be settled before this variable is."""
+    if not isinstance(variable.law, Rules):
+        return variable.parents
+    conditions = [condition for cause in variable.law.causes for condition in cause.body]
+    negated = [c.variable for c in conditions if (c.value == TRUE) != c.holds]
+    return negated + [c.variable for veto in variable.law.vetoes for c in veto.body]

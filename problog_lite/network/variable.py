@@ -1,0 +1,110 @@
+"""A variable, and the three ways in which its probabilities can be given."""
+
+from collections.abc import Iterable
+from enum import Enum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from problog_lite.errors import KBError, Place
+from problog_lite.exact.numbers import Number
+
+TRUE_FALSE = ("true", "false")
+TRUE, FALSE = 0, 1
+_TRUTH = dict.fromkeys(("true", "t", "1", "yes"), True) | dict.fromkeys(
+    ("false", "f", "0", "no"), False
+)
+
+
+def spelled_truth(value: str) -> bool | None:
+    """True for `T` or `yes`, False for `0` or `FALSE`, and None for any other value."""
+    return _TRUTH.get(value.lower())
+
+
+class Role(Enum):
+    NAMED = "named"  # The model's own variable.
+    CHOICE = "choice"  # The hidden choice of an annotated disjunction. Proofs show it.
+    HELPER = "helper"  # A certain function of its parents, such as `(a ; b)`. Proofs skip it.
+
+
+class Table(Struct, frozen=True):
+    """One row for each combination of the parents' values, last parent fastest."""
+
+    rows: tuple[tuple[Number, ...], ...]
+
+
+class Condition(NamedTuple):
+    """That a variable has the value with this index or, if not `holds`, any other."""
+
+    variable: str
+    value: int
+    holds: bool = True
+
+
+class Cause(Struct, frozen=True):
+    """A ground rule: when the whole body holds, it fires with its own independent chance."""
+
+    chance: Number
+    body: tuple[Condition, ...]
+    place: Place | None = None
+
+
+class Rules(Struct, frozen=True):
+    """True when some cause fires and no veto (a rule with a negated head) does."""
+
+    causes: tuple[Cause, ...]
+    vetoes: tuple[Cause, ...] = ()
+
+
+class Gap(Struct, frozen=True):
+    """No numbers, or not all of them yet. A question that needs them gets this message."""
+
+    message: str = ""
+    place: Place | None = None
+
+
+class Variable(Struct, frozen=True):
+    name: str
+    values: tuple[str, ...]
+    parents: tuple[str, ...]
+    law: Table | Rules | Gap
+    place: Place | None = None
+    arcs: tuple[Place | None, ...] = ()  # Where each parent's arc was made; `place` if empty.
+    role: Role = Role.NAMED
+    from_joint: bool = False  # Its arcs come from the chain rule, and mean nothing causal.
+
+    @property
+    def true_value(self) -> int | None:
+        """The index of the true value, if this acts as a true/false variable."""
+        return true_index(self.values)
+
+    def arc_place(self, position: int) -> Place | None:
+        return self.arcs[position] if self.arcs else self.place
+
+    def missing_numbers(self) -> KBError:
+        """The error for a question that needs numbers which this variable lacks."""
+        if isinstance(self.law, Gap) and self.law.message:
+            return KBError(self.law.message, self.law.place)
+        given = f" | {', '.join(self.parents)}" if self.parents else ""
+        return KBError(f"This needs P({self.name}{given}), but {self.name} has no numbers.")
+
+
+def true_index(values: tuple[str, ...]) -> int | None:
+    if values is TRUE_FALSE:
+        return TRUE
+    truths = [spelled_truth(value) for value in values[:3]]
+    return truths.index(True) if truths in ([True, False], [False, True]) else None
+
+
+def rule_head(
+    name: str, causes: Iterable[Cause], vetoes: Iterable[Cause] = (), role: Role = Role.NAMED
+) -> Variable:
+    """A true/false variable whose parents are its rules' body atoms."""
+    law = Rules(tuple(causes), tuple(vetoes))
+    rules = law.causes + law.vetoes
+    arcs: dict[str, Place | None] = {}
+    for rule in rules:
+        for condition in rule.body:
+            arcs.setdefault(condition.variable, rule.place)
+    place = rules[0].place if rules else None
+    return Variable(name, TRUE_FALSE, tuple(arcs), law, place, tuple(arcs.values()), role)

@@ -1,0 +1,1 @@
+"""Send each question to its engine, and mark answers."""

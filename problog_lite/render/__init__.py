@@ -1,0 +1,1 @@
+"""Answers as text, JSON, LaTeX and pictures. The only place that formats."""

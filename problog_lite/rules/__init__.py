@@ -1,0 +1,1 @@
+"""Grounding: clauses to the variables of a network."""

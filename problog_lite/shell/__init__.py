@@ -1,0 +1,1 @@
+"""The command line, the prompt and the notebook magic."""

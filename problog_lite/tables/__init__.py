@@ -1,0 +1,1 @@
+"""Rows, tables, joints and arcs to the variables of a network."""
