@@ -1,0 +1,138 @@
+"""Blocks as text for a terminal."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import groupby, zip_longest
+
+from msgspec import Struct
+
+from problog_lite.questions.answer import Answer
+from problog_lite.render.document import (
+    Bar,
+    Block,
+    Grid,
+    Line,
+    Math,
+    Name,
+    Ratio,
+    SumOver,
+    Tone,
+    Value,
+    Verbatim,
+    line,
+)
+from problog_lite.render.values import is_shortened, value_text
+from problog_lite.render.views import blocks
+
+Part = str | Name | Value | Ratio | SumOver | Math | Bar
+
+_BAR_WIDTH = 20
+_REMARK_COLUMN = 72
+_COLOURS: dict[Tone, str] = {"good": "32", "bad": "31", "faint": "2", "strong": "1"}
+_ASCII = str.maketrans(
+    {"≈": "~=", "×": "*", "·": "*", "Σ": "sum", "α": "alpha", "π": "pi", "λ": "lambda", "±": "+/-"}
+    | {"█": "#", "⊥": "_|_", "≤": "<=", "≥": ">=", "≠": "!=", "…": "...", "∝": "~", "¬": "~"}
+)
+# A name from a file must not move the cursor or recolour the terminal.
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_SHORTENED = line("Long values are shortened here; --json prints them whole.", tone="faint")
+
+
+class Terminal(Struct, frozen=True):
+    colour: bool = False
+    unicode: bool = True
+
+
+PLAIN = Terminal()
+
+
+def answer_text(answer: Answer, terminal: Terminal = PLAIN) -> str:
+    return blocks_text(blocks(answer), terminal)
+
+
+def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
+    if any(is_shortened(value) for block in shown for value in _values(block)):
+        shown = [*shown, _SHORTENED]
+    lines: list[str] = []
+    for _, group in groupby(shown, key=type):
+        run = list(group)
+        widths = [len(_line_text(b, terminal)) for b in run if isinstance(b, Line) and b.remark]
+        column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
+        for block in run:
+            lines += _block_lines(block, column, terminal)
+    return "\n".join(lines)
+
+
+def part_text(part: Part) -> str:
+    match part:
+        case str():
+            return part
+        case Name():
+            return part.text
+        case Value():
+            return value_text(part)
+        case Ratio():
+            return f"{_operand_text(part.top)} / {_operand_text(part.bottom)}"
+        case SumOver():
+            return f"Σ[{', '.join(part.names)}] "
+        case Bar():
+            return "█" * round(part.number * _BAR_WIDTH) if isinstance(part.number, Fraction) else ""
+    return "".join(map(part_text, part.parts))
+
+
+def printable(text: str, terminal: Terminal = PLAIN) -> str:
+    text = _CONTROLS.sub("?", text)
+    return text if terminal.unicode else text.translate(_ASCII)
+
+
+def _block_lines(block: Block, column: int, terminal: Terminal) -> list[str]:
+    if isinstance(block, Verbatim):
+        return [printable(block.text, terminal).rstrip("\n")]
+    if isinstance(block, Grid):
+        return _grid_lines(block, terminal)
+    text = _line_text(block, terminal)
+    if not block.remark:
+        return [_toned(text, block.tone, terminal)]
+    remark = _toned(printable(block.remark, terminal), "faint", terminal)
+    return [f"{_toned(text.ljust(column), block.tone, terminal)}   {remark}"]
+
+
+def _line_text(block: Line, terminal: Terminal) -> str:
+    return printable("  " * block.indent + "".join(map(part_text, block.parts)), terminal)
+
+
+def _grid_lines(grid: Grid, terminal: Terminal) -> list[str]:
+    rows = [grid.header, *grid.rows] if grid.header else grid.rows
+    cells = [[printable(part_text(cell), terminal) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip_longest(*cells, fillvalue="")]
+    lines = [("  " * grid.indent + "  ".join(map(str.ljust, r, widths))).rstrip() for r in cells]
+    if grid.header:
+        lines[0] = _toned(lines[0], "strong", terminal)
+    return lines
+
+
+def _operand_text(operand: Math) -> str:
+    text = outside = part_text(operand)
+    while (shorter := re.sub(r"\([^()]*\)|\[[^][]*\]", "", outside)) != outside:
+        outside = shorter
+    return f"({text})" if re.search(r"[ /*]", outside.strip()) else text
+
+
+def _toned(text: str, tone: Tone, terminal: Terminal) -> str:
+    return f"\x1b[{_COLOURS[tone]}m{text}\x1b[0m" if terminal.colour and tone in _COLOURS else text
+
+
+def _values(part: Block | Part) -> Iterator[Value]:
+    inner: Sequence[Part] = ()
+    match part:
+        case Value():
+            yield part
+        case Line() | Math():
+            inner = part.parts
+        case Ratio():
+            inner = (part.top, part.bottom)
+        case Grid():
+            inner = [cell for row in part.rows for cell in row]
+    for each in inner:
+        yield from _values(each)
