@@ -1,0 +1,70 @@
+"""Nodes, sets of nodes and paths, as the answers about a graph show them."""
+
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from problog_lite.language.spelling import name_text
+from problog_lite.network.graph import Graph
+from problog_lite.render.document import Line, Math, Name, line, math
+
+_SHOWN_NAMES = 30
+_SHOWN_ENDS = 12
+
+
+def node_text(graph: Graph, node: str) -> str:
+    return node if node in graph.hidden else name_text(node)
+
+
+def names_text(graph: Graph, nodes: Sequence[str]) -> str:
+    """`A, B, C`, cut short if there are very many."""
+    return listed([node_text(graph, node) for node in nodes])
+
+
+def listed(texts: Sequence[str]) -> str:
+    if len(texts) <= _SHOWN_NAMES:
+        return ", ".join(texts)
+    return f"{', '.join(texts[:_SHOWN_ENDS])} and {len(texts) - _SHOWN_ENDS:,} more"
+
+
+def set_text(graph: Graph, nodes: Sequence[str]) -> str:
+    return f"{{{names_text(graph, nodes)}}}"
+
+
+def side_text(graph: Graph, nodes: Sequence[str]) -> str:
+    """`A` for one node, and `{A, B}` for more."""
+    return node_text(graph, nodes[0]) if len(nodes) == 1 else set_text(graph, nodes)
+
+
+def path_math(graph: Graph, nodes: Sequence[str]) -> Math:
+    """`G <- B -> M`, without its middle if it is very long."""
+    if len(nodes) > _SHOWN_NAMES:
+        gap = f"...[{len(nodes) - 2 * _SHOWN_ENDS:,} more nodes]..."
+        start, end = nodes[:_SHOWN_ENDS], nodes[-_SHOWN_ENDS:]
+        return math(path_math(graph, start), " ", Name(gap), " ", path_math(graph, end))
+    parts: list[str | Name] = [Name(node_text(graph, nodes[0]))]
+    for before, node in pairwise(nodes):
+        parts += [" -> " if before in graph.parents[node] else " <- ", Name(node_text(graph, node))]
+    return math(*parts)
+
+
+def hidden_lines(graph: Graph, nodes: Iterable[str]) -> list[Line]:
+    """A line for each kind of hidden node among these, that says what it is."""
+    kinds: dict[str, list[str]] = {}
+    for node in dict.fromkeys(node for node in nodes if node in graph.hidden):
+        kinds.setdefault(_meaning(node), []).append(node)
+    return [
+        line(f"{'Each of ' * (len(group) > 1)}{listed(group)} {meaning}.", tone="faint")
+        for meaning, group in kinds.items()
+    ]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _meaning(hidden: str) -> str:
+    if hidden.startswith("choice@"):
+        return "is the hidden choice among the heads of an annotated disjunction"
+    if hidden.startswith("cycle["):
+        return "is a hidden node that stands for a cycle of rules, whose atoms are settled together"
+    return "is a hidden common cause, which cannot be observed"
