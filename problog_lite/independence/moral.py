@@ -16,6 +16,10 @@ class MoralGraph:
         self.nodes = graph.ancestors(nodes)
         self.observable = self.nodes - graph.hidden
 
+    def families(self, node: str) -> list[str]:
+        """The families that a node belongs to, each named by its child."""
+        return [child for child in (node, *self.graph.children[node]) if child in self.nodes]
+
     def neighbours(self, starts: Iterable[str]) -> set[str]:
         """The observable nodes that are next to these, or have only hidden nodes in between."""
         return self.spread(starts, self.observable)[1]
@@ -25,8 +29,8 @@ class MoralGraph:
         inside, touched, families = set(starts), set(), set()
         waiting = list(inside)
         for node in waiting:
-            for child in (node, *self.graph.children[node]):
-                if child in families or child not in self.nodes:
+            for child in self.families(node):
+                if child in families:
                     continue
                 families.add(child)
                 for member in (child, *self.graph.parents[child]):
@@ -62,13 +66,17 @@ def minimal_separators(
     seen = set(found)
     yield found[0]
     for separator in found:
-        far_side = moral.spread(ys, separator)[0]
+        far_side = {
+            child for node in moral.spread(ys, separator)[0] for child in moral.families(node)
+        }
         tried: set[frozenset[str]] = set()
         for member in sorted(separator - immovable):
-            if (advance := frozenset(moral.neighbours([member]) & far_side)) in tried:
+            # Members that touch the far side through the same families all give one result.
+            if (contact := frozenset(far_side.intersection(moral.families(member)))) in tried:
                 continue
-            tried.add(advance)
-            if (moved := frozenset(moral.spread(ys, separator | advance)[1])) not in seen:
+            tried.add(contact)
+            walls = separator | moral.neighbours([member])
+            if (moved := frozenset(moral.spread(ys, walls)[1])) not in seen:
                 seen.add(moved)
                 found.append(moved)
                 yield moved
