@@ -57,3 +57,13 @@ def to_networkx(graph):
 
 CAR = written("Battery > Radio SparkPlugs\nSparkPlugs Gas > Starts\nStarts > Moves", name="car.kb")
 BURGLARY = written("B E > A\nA > J M")
+HOSTILE = [
+    "a_b 50% #1 & $x$ ^~",
+    "\\input{secret} \\N \\",
+    '"]; x -> y; <b>--> {',
+    "<script>alert(1)</script> &amp;",
+    "`*x*` [a](javascript:b) |",
+    "αβ Ωé ř ß Дождь 雨 🙂",
+    "two\n\nlines\x1b[2J\x00",
+    "──►│ end",
+]

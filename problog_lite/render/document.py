@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from problog_lite.exact.numbers import Number
+from problog_lite.render.pictures.figure import Figure
 
 Tone: TypeAlias = Literal["plain", "good", "bad", "faint", "strong"]
 
@@ -67,12 +68,18 @@ class Grid(Struct, frozen=True):
 
 
 class Verbatim(Struct, frozen=True):
-    """Text whose layout matters: a `.kb` listing or a drawing."""
+    """Text whose layout matters: a `.kb` listing, say."""
 
     text: str
 
 
-Block: TypeAlias = Line | Grid | Verbatim
+class Picture(Struct, frozen=True):
+    """A network, which each printer draws in its own way."""
+
+    figure: Figure
+
+
+Block: TypeAlias = Line | Grid | Verbatim | Picture
 BLANK = Line()
 
 

@@ -15,6 +15,7 @@ from problog_lite.render.document import (
     Line,
     Math,
     Name,
+    Picture,
     Ratio,
     SumOver,
     Tone,
@@ -52,16 +53,23 @@ def answer_text(answer: Answer, terminal: Terminal = PLAIN) -> str:
 
 
 def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
-    if any(is_shortened(value) for block in shown for value in _values(block)):
-        shown = [*shown, _SHORTENED]
     lines: list[str] = []
-    for _, group in groupby(shown, key=type):
+    for _, group in groupby(with_shortening_note(shown), key=type):
         run = list(group)
         widths = [len(_line_text(b, terminal)) for b in run if isinstance(b, Line) and b.remark]
         column = max((width for width in widths if width <= _REMARK_COLUMN), default=0)
         for block in run:
             lines += _block_lines(block, column, terminal)
     return "\n".join(lines)
+
+
+def heading_text(answer: Answer) -> str:
+    return f"{answer.label}: {answer.question}" if answer.label else answer.question
+
+
+def with_shortening_note(shown: Sequence[Block]) -> Sequence[Block]:
+    is_cut = any(is_shortened(value) for block in shown for value in _values(block))
+    return [*shown, _SHORTENED] if is_cut else shown
 
 
 def part_text(part: Part) -> str:
@@ -77,7 +85,9 @@ def part_text(part: Part) -> str:
         case SumOver():
             return f"Σ[{', '.join(part.names)}] "
         case Bar():
-            return "█" * round(part.number * _BAR_WIDTH) if isinstance(part.number, Fraction) else ""
+            return (
+                "█" * round(part.number * _BAR_WIDTH) if isinstance(part.number, Fraction) else ""
+            )
     return "".join(map(part_text, part.parts))
 
 
@@ -87,6 +97,10 @@ def printable(text: str, terminal: Terminal = PLAIN) -> str:
 
 
 def _block_lines(block: Block, column: int, terminal: Terminal) -> list[str]:
+    if isinstance(block, Picture):
+        from problog_lite.render.pictures.terminal import terminal_text
+
+        return [printable(terminal_text(block.figure, terminal.unicode), terminal)]
     if isinstance(block, Verbatim):
         return [printable(block.text, terminal).rstrip("\n")]
     if isinstance(block, Grid):

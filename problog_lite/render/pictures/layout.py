@@ -1,0 +1,85 @@
+"""Places for a figure's nodes and arcs, in centimetres, in layers from top to bottom."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from problog_lite.render.pictures.figure import Arc
+from problog_lite.render.pictures.terminal import flowchart
+
+GAP = 0.9
+_LANES = (0, 0.14, -0.14, 0.28, -0.28, 0.07, -0.07, 0.21, -0.21)  # Side by side in one gap.
+
+Point = tuple[float, float]  # Across, and down.
+
+
+class Box(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    layer: int
+
+
+class Layout:
+    def __init__(self, sizes: Sequence[Point], arcs: Sequence[Arc]) -> None:
+        self.boxes: dict[int, Box] = {}
+        self.layers: list[list[Box]] = []
+        self.height = 0.0
+        self._traffic: Counter[tuple[int, float]] = Counter()
+        for nodes in _layers(len(sizes), arcs):
+            tallest = max(sizes[node][1] for node in nodes)
+            left = -sum(sizes[node][0] + GAP for node in nodes) / 2
+            for node in nodes:
+                x, y = left + (sizes[node][0] + GAP) / 2, self.height + tallest / 2
+                self.boxes[node] = Box(x, y, *sizes[node], len(self.layers))
+                left += sizes[node][0] + GAP
+            self.layers.append([self.boxes[node] for node in nodes])
+            self.height += tallest + GAP
+        self.width = max((2 * (b.x + GAP) + b.width for b in self.boxes.values()), default=GAP)
+
+    def corners(self, arc: Arc) -> list[Point]:
+        """Where the arc must turn to stay clear of other nodes: it passes layers in their gaps."""
+        start, end = self.boxes[arc.parent], self.boxes[arc.child]
+        corners: list[Point] = []
+        for layer in self.layers[start.layer + 1 : end.layer]:
+            y, reach = layer[0].y, max(box.height for box in layer) / 2
+            straight = start.x + (end.x - start.x) * (y - start.y) / (end.y - start.y)
+            x = self._lane(layer, straight)
+            corners += [(x, y - reach), (x, y + reach)]
+        first, last = (corners[0], corners[-1]) if corners else (end[:2], start[:2])
+        return [*self._clearing(start, first), *corners, *self._clearing(end, last)]
+
+    def _lane(self, layer: Sequence[Box], wanted: float) -> float:
+        gaps = [round(b.x + side * (b.width + GAP) / 2, 3) for b in layer for side in (1, -1)]
+        gap = min(gaps, key=lambda x: abs(x - wanted) + self._traffic[layer[0].layer, x] / 4)
+        lane = _LANES[self._traffic[layer[0].layer, gap] % len(_LANES)]
+        self._traffic[layer[0].layer, gap] += 1
+        return gap + lane
+
+    def _clearing(self, box: Box, towards: Point) -> list[Point]:
+        """A corner just outside the box's layer, if a straight line would graze a neighbour."""
+        layer = self.layers[box.layer]
+        across, down = towards[0] - box.x, towards[1] - box.y
+        reach = max(each.height for each in layer) / 2 + 0.05
+        has_neighbour = any((each.x - box.x) * across > 0 for each in layer)
+        if not has_neighbour or abs(across * reach / down) < box.width / 2 + GAP * 0.7:
+            return []
+        side, way = across / abs(across), down / abs(down)
+        return [(box.x + side * (box.width + GAP) / 2, box.y + way * (reach + 0.15))]
+
+
+def _layers(count: int, arcs: Sequence[Arc]) -> list[list[int]]:
+    """Termaid orders each layer. Its own layers will not do: in a dense graph, arcs go up them."""
+    import rustworkx
+    from termaid import parse
+    from termaid.layout.grid import compute_layout
+
+    graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(range(count))
+    graph.add_edges_from_no_data([(arc.parent, arc.child) for arc in arcs])
+    placed = compute_layout(parse(flowchart([["x"]] * count, arcs, "TD"))).placements
+    return [
+        sorted(layer, key=lambda node: placed[f"n{node}"].grid.col)
+        for layer in rustworkx.topological_generations(graph)
+    ]
