@@ -1,0 +1,63 @@
+"""Parse a text format with its grammar, and turn Lark's errors into located ones."""
+
+import re
+from functools import cache
+from typing import Any
+
+from lark import Lark, Token, UnexpectedInput, UnexpectedToken
+
+from problog_lite import limits
+from problog_lite.errors import KBError, Place, Source
+from problog_lite.formats.assembly import too_many_parts
+from problog_lite.language.parsers import build_parser
+
+Node = Any  # A Lark tree, whose children the grammar fixes.
+
+ESCAPED_STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
+C_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))"
+
+
+def parse(grammar: str, title: str, source: Source, strings: str, comments: str) -> Node:
+    """The tree of `source`. Comments can stand inside tokens, so they are blanked first."""
+
+    def blank(match: re.Match[str]) -> str:
+        if match.groupdict().get("unclosed") is not None:
+            raise KBError("This comment is never closed with */.", Place(source, match.start()))
+        return match[0] if match[0][0] == '"' else " " * len(match[0])
+
+    has_comments = re.search(comments, source.text)
+    text = re.sub(f"{strings}|{comments}", blank, source.text) if has_comments else source.text
+    try:
+        reading = _parser(grammar).parse_interactive(text)
+        for count, token in enumerate(reading.iter_parse()):
+            if count > limits.IMPORTED_PARTS:
+                raise too_many_parts(place_of(source, token))
+        return reading.feed_eof()
+    except UnexpectedInput as error:
+        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
+            end = Place(source, len(text.rstrip()))
+            raise KBError(f"This {title} file ends too soon.", end) from None
+        offset = error.pos_in_stream or 0
+        found = "".join(text[offset : offset + 30].split()[:1])
+        message = (
+            f"This is not valid {title}: reading stopped at {found!r}. "
+            "Look for a missing semicolon, bracket or quote near it."
+        )
+        raise KBError(message, Place(source, offset)) from None
+
+
+def place_of(source: Source, token: Token) -> Place:
+    return Place(source, token.start_pos or 0)
+
+
+def subtrees(tree: Node, rule: str) -> list[Node]:
+    return [child for child in tree.children if getattr(child, "data", None) == rule]
+
+
+def tokens(tree: Node, terminal: str) -> list[Token]:
+    return [child for child in tree.children if getattr(child, "type", None) == terminal]
+
+
+@cache
+def _parser(grammar: str) -> Lark:
+    return build_parser(grammar)
