@@ -285,6 +285,7 @@ REFUSALS = [
     ("a.uai", UAI.replace("2 3 2", "2 999999999999 2"), 3, "can hold"),
     ("a.uai", UAI + "1", 13, "after the last table"),
     ("a.uai", UAI[:-4], 12, "ends before the table of v1"),
+    ("a.dag", 'dag { "a b" "a\xa0b" -> c }', 1, "non-breaking space"),
     ("a.dag", "pdag { a -> b }", 1, "pdag"),
     ("a.dag", "dag {\n a -- b }", 2, "a -- b"),
     ("a.dag", "dag { a @-> b }", 1, "a @-> b"),

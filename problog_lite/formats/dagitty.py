@@ -71,6 +71,7 @@ class _Drawing:
     def __init__(self, source: Source) -> None:
         self._source = source
         self._places: dict[str, Place] = {}
+        self._spellings: dict[str, str] = {}
         self._parents: dict[str, dict[str, Place]] = {}
         self._confounded: dict[tuple[str, ...], Place] = {}
         self.marked: dict[tuple[str, str], None] = {}
@@ -116,6 +117,10 @@ class _Drawing:
             return self.add_group(end, depth + 1)
         place = place_of(self._source, end)
         name = checked_name(unquoted(end) if end[0] == '"' else end, place)
+        # Any name declares a node, so a look-alike would silently split one node in two.
+        first = self._spellings.setdefault(name.replace("\xa0", " "), name)
+        if first != name:
+            raise KBError(f"{name} is spelled both with and without a non-breaking space.", place)
         self._places.setdefault(name, place)
         self._parents.setdefault(name, {})
         return [name]

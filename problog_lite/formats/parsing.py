@@ -28,7 +28,7 @@ def parse(grammar: str, title: str, source: Source, strings: str, comments: str)
     has_comments = re.search(comments, source.text)
     text = re.sub(f"{strings}|{comments}", blank, source.text) if has_comments else source.text
     try:
-        reading = _parser(grammar).parse_interactive(text)
+        reading: Any = _parser(grammar).parse_interactive(text)
         for count, token in enumerate(reading.iter_parse()):
             if count > limits.IMPORTED_PARTS:
                 raise too_many_parts(place_of(source, token))
