@@ -118,11 +118,15 @@ def quotient(symbols: tuple[str, ...], top: Polynomial, bottom: Polynomial) -> N
 
 
 def times(left: Polynomial, right: Polynomial) -> Polynomial:
-    """A product, refused beforehand if it could be far past the limits."""
+    check_product(left, right)
+    return left * right
+
+
+def check_product(left: Polynomial, right: Polynomial) -> None:
+    """Refuse a product beforehand, if it could be past the limits."""
     if len(left) * len(right) > limits.POLYNOMIAL_TERMS:
         degrees = [int(a + b) for a, b in zip(left.degrees(), right.degrees(), strict=True)]
         check_size(min(len(left) * len(right), prod(d + 1 for d in degrees)), max(degrees))
-    return left * right
 
 
 def check_size(terms: int, degree: int = 0) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias, Union
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
@@ -10,7 +10,7 @@ from problog_lite.errors import KBError, LimitError
 if TYPE_CHECKING:
     from problog_lite.exact.formula import Formula
 
-Number: TypeAlias = "Fraction | Formula"
+Number: TypeAlias = Union[Fraction, "Formula"]  # FLINT is imported only for symbols.
 
 ZERO = Fraction(0)
 ONE = Fraction(1)

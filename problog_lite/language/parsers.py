@@ -2,18 +2,17 @@
 
 import os
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from lark import Lark
 from platformdirs import user_cache_dir
 
-from problog_lite import grammar  # type: ignore[attr-defined]
-
 
 def build_parser(name: str, **options: Any) -> Lark:
     """The LALR parser of `grammar/NAME.lark`. Callers keep it: loading takes milliseconds."""
-    path = Path(grammar.__file__).with_name(f"{name}.lark")
+    path = Path(str(import_module("problog_lite.grammar").__file__)).with_name(f"{name}.lark")
     return Lark.open(str(path), parser="lalr", cache=_table_file(name), **options)
 
 

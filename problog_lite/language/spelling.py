@@ -1,6 +1,7 @@
 """How to write names and conditions so that a `.kb` file reads them back unchanged."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from problog_lite.network.variable import TRUE_FALSE, true_index
@@ -44,3 +45,16 @@ def probability_text(subject: str, conditions: Iterable[str]) -> str:
 
 def _is_word(text: str) -> bool:
     return bool(_WORD.fullmatch(text)) and text not in RESERVED
+
+
+def unquoted(text: str) -> str:
+    """The text inside straight or curly quotes."""
+    if text[0] not in "\"'":
+        return normal_name(text[1:-1])
+    escape = r"\\([\\\"'n])" + ("|'(')" if text[0] == "'" else "")
+    return normal_name(re.sub(escape, lambda m: m[0][1].replace("n", "\n"), text[1:-1]))
+
+
+def normal_name(name: str) -> str:
+    """One form for `é`, whether it was typed as one character or two."""
+    return str(name) if name.isascii() else unicodedata.normalize("NFC", name)

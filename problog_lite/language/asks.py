@@ -1,0 +1,184 @@
+"""Questions and commands, as typed data."""
+
+from fractions import Fraction
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+from problog_lite.errors import Place
+from problog_lite.language.syntax import (
+    Cell,
+    Clause,
+    Definition,
+    Expression,
+    Given,
+    Mention,
+    Probability,
+    Sentence,
+    Symbol,
+)
+
+
+class Evaluate(Struct, frozen=True):
+    """`P(...)`, or arithmetic over probabilities."""
+
+    expression: Expression
+
+
+class Query(Struct, frozen=True):
+    """ProbLog's `query(...)`, which may be the head of a rule."""
+
+    clause: Clause
+
+
+class Listing(Struct, frozen=True):
+    """A question about a list of variables, which is empty for `marginals` and `mpe`."""
+
+    kind: Literal["dist", "cpt", "marginals", "mpe", "map"]
+    variables: tuple[Mention, ...]
+    givens: tuple[Given, ...]
+
+
+class Independence(Struct, frozen=True):
+    first: tuple[Mention, ...]
+    second: tuple[Mention, ...]
+    known: tuple[Sentence, ...]
+
+
+class Numerically(Struct, frozen=True):
+    claim: Independence
+
+
+class Draw(Struct, frozen=True):
+    claim: Independence | None
+
+
+class Blanket(Struct, frozen=True):
+    variable: Mention
+
+
+class Separators(Struct, frozen=True):
+    first: tuple[Mention, ...]
+    second: tuple[Mention, ...]
+
+
+class Shape(Struct, frozen=True):
+    """A question about the whole graph."""
+
+    kind: Literal["independencies", "parameters", "factorize", "polytree"]
+
+
+class Equivalent(Struct, frozen=True):
+    file: Cell
+
+
+class Rebuild(Struct, frozen=True):
+    order: tuple[Mention, ...]
+
+
+class Steps(Struct, frozen=True):
+    """The `method` is in lower case, and not yet known to be one that exists."""
+
+    probability: Probability
+    method: Cell | None = None
+    order: tuple[Mention, ...] = ()
+
+
+class Sample(Struct, frozen=True):
+    probability: Probability
+    method: Cell | None = None
+    samples: Expression | None = None
+    seed: Expression | None = None
+    using: tuple[Expression, ...] = ()
+
+
+class BestObservation(Struct, frozen=True):
+    target: Sentence
+    givens: tuple[Given, ...]
+
+
+class Solve(Struct, frozen=True):
+    left: Expression
+    right: Expression
+    symbol: Symbol
+
+
+class Sensitivity(Struct, frozen=True):
+    probability: Probability
+    entry: Probability
+
+
+class Why(Struct, frozen=True):
+    atom: Mention
+
+
+class Observe(Struct, frozen=True):
+    givens: tuple[Given, ...]
+
+
+class Forget(Struct, frozen=True):
+    sentences: tuple[Sentence, ...]
+
+
+class Show(Struct, frozen=True):
+    """`show`, `show Alarm` or `show ground`."""
+
+    variables: tuple[Mention, ...]
+
+
+class SetRules(Struct, frozen=True):
+    numbering: Cell
+
+
+class Claim(Struct, frozen=True):
+    """A question, and the text of someone's answer to it."""
+
+    ask: "Ask"
+    answer: Cell
+
+
+class Check(Struct, frozen=True):
+    """In `check map B | G = a = ~B`, only the model can tell which `=` starts the answer."""
+
+    readings: tuple[Claim, ...]
+
+
+Question: TypeAlias = (
+    Evaluate
+    | Query
+    | Listing
+    | Independence
+    | Numerically
+    | Draw
+    | Blanket
+    | Separators
+    | Shape
+    | Equivalent
+    | Rebuild
+    | Steps
+    | Sample
+    | BestObservation
+    | Solve
+    | Sensitivity
+    | Why
+    | Observe
+    | Forget
+    | Show
+    | SetRules
+    | Check
+)
+
+
+class Ask(Struct, frozen=True):
+    """A question with all that stands around it. Its `text` has no label."""
+
+    question: Question
+    text: str
+    place: Place
+    bindings: tuple[tuple[Symbol, Expression], ...] = ()
+    within: Expression | None = None
+    label: str | None = None
+    points: Fraction = Fraction(1)
+
+
+Statement: TypeAlias = Definition | Ask

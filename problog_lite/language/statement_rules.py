@@ -1,0 +1,191 @@
+"""What the statement rules of `grammar/kb.lark` build."""
+
+from collections.abc import Callable
+from typing import Any, Literal
+
+from lark import Token
+from msgspec import Struct
+
+from problog_lite.errors import KBError, Place
+from problog_lite.language import asks, syntax
+from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
+from problog_lite.language.syntax import Cell, Mention, Span
+
+Rule = Callable[[Any, list[Any]], Any]
+
+
+class Header(Struct, frozen=True):
+    """The first line of a `table`, which has a subject, or of a `joint`, which has none."""
+
+    subject: Mention | None
+    columns: tuple[Mention, ...]
+
+
+def _building(kind: Callable[..., Any], *fixed: Any) -> Rule:
+    return lambda _, items: kind(*fixed, *items)
+
+
+def _shape(kind: Literal["independencies", "parameters", "factorize", "polytree"]) -> Rule:
+    return _building(asks.Shape, kind)
+
+
+class StatementRules(SentenceRules):
+    def row(self, items: list[Any]) -> syntax.Row:
+        (subject, *others), givens = items[0].events, items[0].givens
+        if others or isinstance(subject, syntax.Or) or len(syntax.mentions(subject)) > 1:
+            raise KBError(
+                "A row gives the probability of one variable. Write a joint distribution as a "
+                "`joint` block, or start the line with `check` to test this answer.",
+                (others or [subject])[0].place,
+            )
+        for given in givens:
+            if isinstance(given, syntax.Belief):
+                raise KBError("A belief belongs in a question, not in a row.", given.place)
+            if isinstance(given, syntax.Otherwise) and len(givens) > 1:
+                raise KBError("`otherwise` stands alone behind the bar.", given.place)
+        is_otherwise = givens and isinstance(givens[0], syntax.Otherwise)
+        conditions = None if is_otherwise else tuple(map(plain, givens))
+        return syntax.Row(subject, conditions, items[1], _span())
+
+    def declarations(self, items: list[Any]) -> syntax.Declarations:
+        return syntax.Declarations(tuple(items), _span())
+
+    def declared(self, items: list[Any]) -> tuple[Mention, tuple[Cell, ...]]:
+        return plain(items[0]), tuple(filter(None, items[1:]))
+
+    def params(self, items: list[Token]) -> syntax.Params:
+        return syntax.Params(tuple(self.symbol([name]) for name in items), _span())
+
+    def arcs(self, items: list[Any]) -> syntax.Arcs:
+        return syntax.Arcs(tuple(items), _span())
+
+    def table_header(self, items: list[syntax.Probability]) -> Header:
+        subject, *others = _bare(items[0].events)
+        if others:
+            raise KBError("A table is for one variable. For several, use `joint`.", others[0].place)
+        return Header(subject, _bare(items[0].givens))
+
+    def joint_header(self, items: list[Any]) -> Header:
+        if not isinstance(items[0], syntax.Probability):
+            return Header(None, items[0])
+        if items[0].givens:
+            raise KBError("A joint distribution has no conditions.", items[0].givens[0].place)
+        return Header(None, _bare(items[0].events))
+
+    def ask(self, items: list[Any]) -> asks.Ask:
+        text, place = READING.get()
+        return asks.Ask(items[0], question_text(text), place, *items[1])
+
+    def suffix(self, items: list[Any]) -> tuple[Any, Any]:
+        return items[0] or (), items[1]
+
+    def bindings(self, items: list[Any]) -> tuple[Any, ...]:
+        return tuple(items)
+
+    def binding(self, items: list[Any]) -> tuple[syntax.Symbol, syntax.Expression]:
+        return self.symbol(items[:1]), items[1]
+
+    evaluate = _building(asks.Evaluate)
+    numerically = _building(asks.Numerically)
+    draw = _building(asks.Draw)
+    dist = _building(asks.Listing, "dist")
+    cpt = _building(asks.Listing, "cpt")
+    map = _building(asks.Listing, "map")
+    marginals = _building(asks.Listing, "marginals", ())
+    mpe = _building(asks.Listing, "mpe", ())
+    independencies = _shape("independencies")
+    parameters = _shape("parameters")
+    factorize = _shape("factorize")
+    polytree = _shape("polytree")
+    equivalent = _building(asks.Equivalent)
+    rebuild = _building(asks.Rebuild)
+    sensitivity = _building(asks.Sensitivity)
+    observe = _building(asks.Observe)
+    forget = _building(asks.Forget)
+
+    def blanket(self, items: list[Any]) -> asks.Blanket:
+        return asks.Blanket(plain(items[0]))
+
+    def why(self, items: list[Any]) -> asks.Why:
+        return asks.Why(plain(items[0]))
+
+    def best_observation(self, items: list[Any]) -> asks.BestObservation:
+        return asks.BestObservation(plain(items[0]), items[1])
+
+    def separators(self, items: list[Any]) -> asks.Separators:
+        return asks.Separators(*items[0])
+
+    def show(self, items: list[Any]) -> asks.Show:
+        return asks.Show(items[0] or ())
+
+    def set_rules(self, items: list[Token]) -> asks.SetRules:
+        return asks.SetRules(_word(items[0]))
+
+    def solve(self, items: list[Any]) -> asks.Solve:
+        return asks.Solve(items[0], items[1], self.symbol(items[2:]))
+
+    def steps(self, items: list[Any]) -> asks.Steps:
+        return asks.Steps(items[0], items[1] and _word(items[1]), items[2] or ())
+
+    def sample(self, items: list[Any]) -> asks.Sample:
+        options: dict[str, Any] = {}
+        for word, numbers in items[2:]:
+            if word.text in options:
+                raise KBError(f"`{word.text}` is given twice.", word.place)
+            if word.text != "using" and len(numbers) > 1:
+                raise KBError(f"`{word.text}` takes one number, with no commas.", numbers[1].place)
+            options[word.text] = numbers if word.text == "using" else numbers[0]
+        return asks.Sample(items[0], items[1] and _word(items[1]), **options)
+
+    def option(self, items: list[Any]) -> tuple[Cell, tuple[syntax.Expression, ...]]:
+        return _word(items[0]), tuple(items[1:])
+
+    def independence(self, items: list[Any]) -> asks.Independence:
+        first, second = items[0]
+        return asks.Independence(first, second, items[1] or ())
+
+    def perpendicular(self, items: list[Any]) -> asks.Independence:
+        return self.independence([items[:2], items[2]])
+
+    def infix(self, items: list[Any]) -> asks.Ask:
+        mode, claim, suffix = items
+        if mode:
+            claim = asks.Draw(claim) if mode.lower() == "draw" else asks.Numerically(claim)
+        return self.ask([claim, suffix])
+
+    def sides(self, items: list[Any]) -> list[tuple[Mention, ...]]:
+        sides = [item for item in items if item is not None]
+        for index, item in enumerate(sides):
+            if isinstance(item, Token):
+                return [sum(sides[:index], ()), sum(sides[index + 1 :], ())]
+        if len(sides) != 2:
+            message = "This takes two sets. Put several variables in braces, as in {A, B}, C."
+            raise KBError(message, sides[-1][0].place)
+        return sides
+
+    def side(self, items: list[Any]) -> tuple[Mention, ...]:
+        return items[0] if isinstance(items[0], tuple) else (plain(items[0]),)
+
+    def known(self, items: list[Any]) -> Any:
+        return items[0] if items else ()
+
+
+def question_text(text: str) -> str:
+    return " ".join(text.split()) if "\n" in text else text.strip()
+
+
+def _span() -> Span:
+    text, place = READING.get()
+    return Span(place, place.offset + len(text))
+
+
+def _word(token: Token) -> Cell:
+    return Cell(token.lower(), place_of(token))
+
+
+def _bare(givens: tuple[Any, ...]) -> tuple[Mention, ...]:
+    for given in givens:
+        if not isinstance(plain(given), Mention):
+            place: Place = given.place
+            raise KBError("A heading names its variables alone, without values.", place)
+    return tuple(map(plain, givens))

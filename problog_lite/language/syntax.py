@@ -1,0 +1,206 @@
+"""Sentences, arithmetic and the statements of a model, as typed data."""
+
+from fractions import Fraction
+from typing import TypeAlias
+
+from msgspec import Struct
+
+from problog_lite.errors import Place
+from problog_lite.language.terms import Compound, Term
+
+
+class Span(Struct, frozen=True, gc=False):
+    """The stretch of a source that holds a statement."""
+
+    place: Place
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.place.source.text[self.place.offset : self.end]
+
+
+class Mention(Struct, frozen=True):
+    """A variable as it was written. An atom with arguments keeps its term."""
+
+    name: str
+    place: Place
+    term: Compound | None = None
+
+
+class Test(Struct, frozen=True):
+    """`Grade = a`, `Grade != a` or `Die > 3`."""
+
+    variable: Mention
+    relation: str
+    value: str
+    place: Place
+
+
+class Not(Struct, frozen=True):
+    operand: "Sentence"
+    place: Place
+
+
+class And(Struct, frozen=True):
+    """With a single operand, it stands for brackets or for the plus of `+a`."""
+
+    operands: tuple["Sentence", ...]
+    place: Place
+
+
+class Or(Struct, frozen=True):
+    operands: tuple["Sentence", ...]
+    place: Place
+
+
+Sentence: TypeAlias = Mention | Test | Not | And | Or
+
+
+class Numeral(Struct, frozen=True):
+    value: Fraction
+    text: str
+    place: Place
+
+
+class Symbol(Struct, frozen=True):
+    name: str
+    place: Place
+
+
+class Operation(Struct, frozen=True):
+    """Operands with one of `+ - * / ^` between each pair, applied from the left."""
+
+    operands: tuple["Expression", ...]
+    signs: tuple[str, ...]
+    place: Place
+
+
+class Probability(Struct, frozen=True):
+    """`P(events | givens)`."""
+
+    events: tuple[Sentence, ...]
+    givens: tuple["Given", ...]
+    place: Place
+
+
+Expression: TypeAlias = Numeral | Symbol | Operation | Probability
+
+
+class Vector(Struct, frozen=True):
+    entries: tuple[Expression, ...]
+    place: Place
+
+
+class Intervention(Struct, frozen=True):
+    """`do(Drug)`. Where the model has a predicate `do`, it is that `atom` instead."""
+
+    settings: tuple[Sentence, ...]
+    place: Place
+    atom: Mention | None
+
+
+class Likelihood(Struct, frozen=True):
+    """`likelihood(Toothache, 4, 1)`, or that `atom` where the model has such a predicate."""
+
+    variable: Mention
+    weights: tuple[Expression, ...]
+    place: Place
+    atom: Mention | None
+
+
+class Belief(Struct, frozen=True):
+    """Jeffrey's update: `P(Toothache) = 0.8` behind the bar."""
+
+    events: tuple[Sentence, ...]
+    amount: Expression | Vector
+    place: Place
+
+
+class Otherwise(Struct, frozen=True):
+    place: Place
+
+
+Given: TypeAlias = Sentence | Intervention | Likelihood | Belief | Otherwise
+
+
+class Row(Struct, frozen=True):
+    """`P(A | B) = 0.3`, or one line of a `table`. With no `conditions`, it is the `otherwise`."""
+
+    subject: Sentence
+    conditions: tuple[Sentence, ...] | None
+    amount: Expression | Vector
+    span: Span
+
+
+class Cell(Struct, frozen=True):
+    text: str
+    place: Place
+
+
+class TableBlock(Struct, frozen=True):
+    subject: Mention
+    parents: tuple[Mention, ...]
+    rows: tuple[Row, ...]
+    span: Span
+
+
+class JointBlock(Struct, frozen=True):
+    variables: tuple[Mention, ...]
+    rows: tuple[tuple[tuple[Sentence, ...], Expression], ...]
+    span: Span
+
+
+class Declarations(Struct, frozen=True):
+    """`var`. A true/false variable has no values here."""
+
+    variables: tuple[tuple[Mention, tuple[Cell, ...]], ...]
+    span: Span
+
+
+class Params(Struct, frozen=True):
+    symbols: tuple[Symbol, ...]
+    span: Span
+
+
+class Arcs(Struct, frozen=True):
+    """Each group points at the next."""
+
+    groups: tuple[tuple[Mention, ...], ...]
+    span: Span
+
+
+class Head(Struct, frozen=True):
+    functor: str
+    arguments: tuple[Term, ...]
+    chance: Term | None = None
+    negated: bool = False
+
+
+class Clause(Struct, frozen=True):
+    """A fact, a rule, or with several heads an annotated disjunction."""
+
+    heads: tuple[Head, ...]
+    body: Term | None
+    span: Span
+
+
+class Directive(Struct, frozen=True):
+    goal: Term
+    span: Span
+
+
+Definition: TypeAlias = (
+    Row | TableBlock | JointBlock | Declarations | Params | Arcs | Clause | Directive
+)
+
+
+def mentions(sentence: Sentence) -> list[Mention]:
+    match sentence:
+        case Mention():
+            return [sentence]
+        case Test():
+            return [sentence.variable]
+        case Not():
+            return mentions(sentence.operand)
+    return [mention for operand in sentence.operands for mention in mentions(operand)]

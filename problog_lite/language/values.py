@@ -1,0 +1,58 @@
+"""Which of a variable's values a spelling stands for."""
+
+from contextlib import suppress
+from fractions import Fraction
+
+from problog_lite.errors import IncompleteError, KBError, Place, suggestion
+from problog_lite.exact.numbers import read_decimal
+from problog_lite.language.spelling import condition_text, name_text, value_text
+from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
+
+Values = tuple[str, ...]
+
+
+def true_value(name: str, values: Values, place: Place | None) -> int:
+    index = true_index(values)
+    if index is None:
+        example = condition_text(name, values, 0)
+        raise KBError(f"{name} is not true/false, so it needs a value, as in {example}.", place)
+    return index
+
+
+def value_index(name: str, values: Values, value: str, place: Place | None = None) -> int:
+    """The value that is spelled so: exactly, or else by truth, by letter case or as a number."""
+    if value in values:
+        return values.index(value)
+    truth = _truth(name, value)
+    if truth is not None and (index := true_index(values)) is not None:
+        return index if truth else 1 - index
+    number = as_number(value)
+    alike = [
+        index
+        for index, known in enumerate(values)
+        if known.casefold() == value.casefold()
+        or (number is not None and number == as_number(known))
+    ]
+    if len(alike) == 1:
+        return alike[0]
+    if values is TRUE_FALSE:
+        fix = f"To give it other values, add: var {name_text(name)} {{{value_text(value)}, ...}}"
+        raise IncompleteError(f"{name} is true/false, so it has no value {value}. {fix}", place)
+    listed = ", ".join(values[:12]) + ", ..." * (len(values) > 12)
+    message = f"{name} has no value {value}.{suggestion(value, values)} Its values are {listed}."
+    raise KBError(message, place)
+
+
+def _truth(name: str, value: str) -> bool | None:
+    """Besides `T` and `no`, a column may hold its own variable's name: `+b` or `~B`."""
+    bare = value.lstrip("+-~¬!")
+    if bare.casefold() in (name.casefold(), "") and value[:1] != bare[:1]:
+        return value[0] == "+" if len(value) == len(bare) + 1 else None
+    truth = spelled_truth(value)
+    return True if truth is None and value.casefold() == name.casefold() else truth
+
+
+def as_number(text: str) -> Fraction | None:
+    with suppress(KBError):
+        return read_decimal(text)
+    return None
