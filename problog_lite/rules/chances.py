@@ -1,0 +1,32 @@
+"""The probabilities of a clause's heads."""
+
+from fractions import Fraction
+
+from problog_lite.errors import KBError
+from problog_lite.exact.numbers import ZERO, Number, brief_text, probability
+from problog_lite.language.arithmetic import Symbols
+from problog_lite.language.syntax import Clause
+from problog_lite.language.terms import Compound, Real, Term
+from problog_lite.rules.evaluation import evaluate_chance
+from problog_lite.rules.unification import Bindings
+
+
+def chances_of(clause: Clause, bindings: Bindings, symbols: Symbols) -> tuple[Number, ...]:
+    terms = [head.chance for head in clause.heads if head.chance is not None]
+    chances = tuple([probability(_value(term, bindings, symbols)) for term in terms])
+    if len(chances) > 1 and isinstance(total := sum(chances, ZERO), Fraction) and total > 1:
+        raise KBError(
+            f"The probabilities of this disjunction sum to {brief_text(total)}, which is more "
+            "than 1. Numbers are exact as written: write a sixth as 1/6."
+        )
+    return chances
+
+
+def _value(term: Term, bindings: Bindings, symbols: Symbols) -> Number:
+    if type(term) is Real:
+        return term.value
+    if term == "?":
+        raise KBError("Decisions (`?::`) are not supported.")
+    if type(term) is Compound and term.functor == "t":
+        raise KBError("Probabilities to learn (`t(...)::`) are not supported. Give a number.")
+    return evaluate_chance(term, bindings, symbols)
