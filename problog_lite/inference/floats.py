@@ -1,0 +1,72 @@
+"""The same plans in floating point, on request, with no underflow."""
+
+from collections.abc import Callable, Iterable
+from decimal import MAX_EMAX, MIN_EMIN, Decimal, localcontext
+from fractions import Fraction
+from typing import Any, TypeVar
+
+import numpy as np
+
+from problog_lite.errors import KBError
+from problog_lite.inference.arrays import contract_arrays
+from problog_lite.inference.elimination import Contraction
+from problog_lite.inference.factors import Factor, Scope, contract
+from problog_lite.inference.problem import Problem
+
+_Result = TypeVar("_Result")
+
+# Each factor is scaled to a largest cell of 1. No product of two cells above this can underflow.
+_SMALLEST = 1e-140
+_ARRAY_TERMS = 100
+
+
+class _TooSmallError(Exception):
+    """A factor's cells span more than a float can."""
+
+
+def approximately(problem: Problem, job: Callable[[list[Factor], Contraction], _Result]) -> _Result:
+    """Run the job on factors that are each right only up to a scale of their own."""
+    if problem.source.weigher.symbols:
+        raise KBError("--float needs numbers. Give the symbols values, with `where`.")
+    try:
+        return job([_floats(factor) for factor in problem.factors], _contraction(problem, float))
+    except _TooSmallError:
+        with localcontext(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX):
+            factors = [Factor(scope, list(map(Decimal, cells))) for scope, cells in problem.factors]
+            return job(factors, _contraction(problem, object))
+
+
+def shares(weights: Iterable[Any]) -> list[Fraction]:
+    exact = list(map(Fraction, weights))
+    total = sum(exact)
+    return [weight / total for weight in exact] if total else []
+
+
+def _floats(factor: Factor) -> Factor:
+    return Factor(factor.scope, _rescaled_list(factor.cells))
+
+
+def _rescaled_list(cells: Any) -> list[float]:
+    top = max(cells) or 1
+    if min(filter(None, cells), default=top) / top < _SMALLEST:
+        raise _TooSmallError
+    return [cell / top for cell in cells]
+
+
+def _rescaled_array(cells: Any) -> Any:
+    top = cells.max() or 1.0
+    if np.count_nonzero(cells < top * _SMALLEST) != np.count_nonzero(cells == 0):
+        raise _TooSmallError
+    cells /= top
+    return cells
+
+
+def _contraction(problem: Problem, dtype: type) -> Contraction:
+    def contraction(left: Factor, right: Factor, kept: Scope, summed: Scope, terms: int) -> Factor:
+        if terms <= _ARRAY_TERMS:
+            scope, cells = contract(left, right, kept, summed, problem.sizes)
+            return Factor(scope, _rescaled_list(cells) if dtype is float else cells)
+        scope, cells = contract_arrays(left, right, kept, problem.sizes, dtype)
+        return Factor(scope, _rescaled_array(cells) if dtype is float else cells)
+
+    return contraction

@@ -1,0 +1,145 @@
+"""Posterior probabilities in a network: the front door of `inference`.
+
+Every function raises `ImpossibleEvidenceError` where it would have to divide by P(evidence) = 0.
+With `exact=False` the fractions are only approximate.
+"""
+
+from collections.abc import Sequence
+from math import inf, prod
+
+from problog_lite import limits
+from problog_lite.errors import ImpossibleEvidenceError, LimitError
+from problog_lite.exact.numbers import ONE, ZERO, Number
+from problog_lite.inference.elimination import (
+    Contraction,
+    check_plan,
+    exact_contraction,
+    is_affordable,
+    run_plan,
+)
+from problog_lite.inference.factors import UNIT, Factor, spread
+from problog_lite.inference.lowering import Lowered, lowered
+from problog_lite.inference.plan import Plan, make_plan
+from problog_lite.inference.problem import Problem
+from problog_lite.inference.weights import Weight, product
+from problog_lite.network.network import Network
+from problog_lite.network.variable import Condition
+
+Evidence = Sequence[Condition]
+
+# Past this estimate, a program of rules is first tried as a decision diagram.
+_DIAGRAM_SECONDS = 0.15
+
+
+def posterior(
+    network: Network, targets: Sequence[str], evidence: Evidence = (), exact: bool = True
+) -> list[Number]:
+    """P(targets | evidence), for each combination of the targets' values, last one fastest."""
+    if prod([len(network[name].values) for name in targets]) > limits.TABLE_CELLS:
+        raise LimitError(f"This table would pass the limit of {limits.TABLE_CELLS:,} cells.")
+    program = lowered(network, [*targets, *[condition.variable for condition in evidence]])
+    problem = Problem(program.network, targets, evidence)
+    problem.drop_the_unconnected()
+    # Rules are cheap to keep exact, and the subtraction in their factors would hurt floats.
+    exact = exact or program.has_rules
+    plan = make_plan(problem, problem.kept, exact, _patience(program))
+    if counted := _by_diagram(program, plan, targets, evidence):
+        return problem.source.weigher.normalised(counted[0])
+    check_plan(plan, exact)
+
+    def weights(inputs: list[Factor], contraction: Contraction) -> list[Weight]:
+        factors = run_plan(plan, inputs, contraction)
+        roots = [factors[root] for root in plan.roots]
+        if not all(spread(root, (), ())[0] for root in roots if not root.scope):
+            raise ImpossibleEvidenceError("The evidence is impossible.")
+        result = next((root for root in roots if root.scope), UNIT)
+        return problem.over_all_values(result, problem.targets)
+
+    if exact:
+        return problem.source.weigher.normalised(
+            weights(problem.factors, exact_contraction(problem, plan))
+        )
+    from problog_lite.inference.floats import approximately
+
+    return _shares(approximately(problem, weights))
+
+
+def probability(network: Network, conditions: Evidence) -> Number:
+    """P(all the conditions hold), which may be 0."""
+    program = lowered(network, [condition.variable for condition in conditions])
+    try:
+        problem = Problem(program.network, (), conditions)
+    except ImpossibleEvidenceError:
+        return ZERO
+    plan = make_plan(problem, (), patience=_patience(program))
+    if counted := _by_diagram(program, plan, (), conditions):
+        return problem.source.weigher.quotient(counted[0][0], counted[1])
+    check_plan(plan)
+    factors = run_plan(plan, problem.factors, exact_contraction(problem, plan))
+    weight = product(spread(factors[root], (), ())[0] for root in plan.roots)
+    scale = product(potential.scale for potential in problem.potentials)
+    return problem.source.weigher.quotient(weight, scale)
+
+
+def is_possible(network: Network, evidence: Evidence) -> bool:
+    try:
+        return posterior(network, (), evidence) == [ONE]
+    except ImpossibleEvidenceError:
+        return False
+
+
+def marginals(
+    network: Network, names: Sequence[str], evidence: Evidence = (), exact: bool = True
+) -> dict[str, list[Number]]:
+    """Each variable's own posterior."""
+    from problog_lite.inference.propagation import propagate
+
+    program = lowered(network, [*names, *[condition.variable for condition in evidence]])
+    problem = Problem(program.network, names, evidence)
+    exact = exact or program.has_rules
+    plan = make_plan(problem, (), exact, _patience(program))
+    if not _suits_propagation(plan, program, len(names)):
+        # Each question alone can prune the network, which all of them together cannot.
+        return {name: posterior(network, [name], evidence, exact) for name in names}
+
+    def weights(inputs: list[Factor], contraction: Contraction) -> list[list[Weight]]:
+        found = propagate(problem, plan, inputs, contraction)
+        if found is None:
+            raise ImpossibleEvidenceError("The evidence is impossible.")
+        return [problem.over_all_values(found.get(v, UNIT), (v,)) for v in problem.targets]
+
+    if exact:
+        rows = weights(problem.factors, exact_contraction(problem, plan))
+        return dict(zip(names, map(problem.source.weigher.normalised, rows), strict=True))
+    from problog_lite.inference.floats import approximately
+
+    return dict(zip(names, map(_shares, approximately(problem, weights)), strict=True))
+
+
+def _suits_propagation(plan: Plan, program: Lowered, count: int) -> bool:
+    # The way back needs every factor of the way out, so the largest must be well under the limit.
+    fits = is_affordable(plan) and plan.memory * 8 <= limits.FACTOR_BYTES
+    return fits and plan.cost <= (_DIAGRAM_SECONDS * count if program.has_rules else 0.2 * count)
+
+
+def _patience(program: Lowered) -> float:
+    return _DIAGRAM_SECONDS if program.has_rules else inf
+
+
+def _by_diagram(
+    program: Lowered, plan: Plan, targets: Sequence[str], evidence: Evidence
+) -> tuple[list[Weight], Weight] | None:
+    """The weights and their scale, if a diagram gives them sooner than the plan would."""
+    if not program.has_rules or plan.cost <= _DIAGRAM_SECONDS + 1e-5 * len(plan.steps):
+        return None
+    from problog_lite.inference.diagrams import count_models
+
+    return count_models(program, targets, evidence, plan.cost if is_affordable(plan) else inf)
+
+
+def _shares(weights: list[Weight]) -> list[Number]:
+    from problog_lite.inference.floats import shares
+
+    if not (found := shares(weights)):
+        raise ImpossibleEvidenceError("The evidence is impossible.")
+    return list(found)

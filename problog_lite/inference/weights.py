@@ -1,0 +1,82 @@
+"""Probabilities as whole weights over a common scale, so that only the last step divides.
+
+A weight is an integer or, in a model with symbols, a polynomial.
+"""
+
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from math import lcm
+from typing import Any, TypeAlias
+
+from problog_lite.errors import ImpossibleEvidenceError
+from problog_lite.exact.numbers import Number
+from problog_lite.network.network import Network
+from problog_lite.network.variable import Rules, Table
+
+Weight: TypeAlias = Any
+
+
+class Weigher:
+    """Turns one network's numbers into weights and back."""
+
+    def __init__(self, network: Network) -> None:
+        self._variables = network.variables
+        self.symbols: tuple[str, ...] = ()  # Found when the first formula turns up.
+
+    def ratio(self, number: Number) -> tuple[Weight, Weight]:
+        if isinstance(number, Fraction):
+            return number.as_integer_ratio()
+        from problog_lite.exact.formula import polynomials, symbols_of
+
+        self.symbols = self.symbols or symbols_of(self._numbers())
+        return polynomials(number, self.symbols)
+
+    def scaled(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
+        """All the rows' entries as weights, and the one scale that they share."""
+        distinct = {id(row): row for row in rows}
+        ratios = {key: list(map(self.ratio, row)) for key, row in distinct.items()}
+        scale = _common_multiple([bottom for row in ratios.values() for _, bottom in row])
+        weights = {
+            key: [top * (scale // bottom) for top, bottom in row] for key, row in ratios.items()
+        }
+        cells: list[Weight] = []
+        for row in rows:
+            cells += weights[id(row)]
+        return cells, scale
+
+    def quotient(self, top: Weight, bottom: Weight) -> Number:
+        if type(top) is int and type(bottom) is int:
+            return Fraction(top, bottom)
+        from problog_lite.exact.formula import quotient
+
+        return quotient(self.symbols, top, bottom)
+
+    def normalised(self, weights: Sequence[Weight]) -> list[Number]:
+        total = sum(weights)
+        if not total:
+            raise ImpossibleEvidenceError("The evidence is impossible.")
+        return [self.quotient(weight, total) for weight in weights]
+
+    def _numbers(self) -> Iterable[Number]:
+        for variable in self._variables.values():
+            if isinstance(variable.law, Table):
+                yield from (number for row in variable.law.rows for number in row)
+            elif isinstance(variable.law, Rules):
+                yield from (rule.chance for rule in variable.law.causes + variable.law.vetoes)
+
+
+def product(weights: Iterable[Weight]) -> Weight:
+    """Multiplied in pairs, which keeps a product of many thousands from taking quadratic time."""
+    level = list(weights) or [1]
+    while len(level) > 1:
+        odd_one = level[-1:] if len(level) % 2 else []
+        level = [a * b for a, b in zip(level[::2], level[1::2], strict=False)] + odd_one
+    return level[0]
+
+
+def _common_multiple(bottoms: list[Weight]) -> Weight:
+    multiple = lcm(*{bottom for bottom in bottoms if type(bottom) is int})
+    for bottom in bottoms:
+        if type(bottom) is not int:
+            multiple = multiple * bottom // bottom.gcd(bottom**0 * multiple)
+    return multiple
