@@ -11,3 +11,10 @@ def answer_record(answer: Answer) -> dict[str, Any]:
     extras = {"label": answer.label, "observed": [*answer.observed], "notes": [*answer.notes]}
     present = {key: value for key, value in extras.items() if value}
     return {"kind": keys["kind"], "question": answer.question, **keys, **present}
+
+
+def answer_lines(answer: Answer) -> list[dict[str, Any]]:
+    """The objects that `--json` prints: one for each instance of a query, and otherwise one."""
+    record = answer_record(answer)
+    instances = record.pop("instances", [{}])
+    return [record | instance for instance in instances]

@@ -9,12 +9,18 @@ from typing import Any
 from problog_lite.questions.answer import Answer
 from problog_lite.render.document import Block, line
 
+_SHOWN_OBSERVATIONS = 12
+
 
 def blocks(answer: Answer) -> list[Block]:
     """All that an answer shows below its question."""
     shown: list[Block] = list(_view(answer).describe(answer))
     if answer.observed:
-        shown.append(line(f"Observed: {', '.join(answer.observed)}", tone="faint"))
+        rest = len(answer.observed) - _SHOWN_OBSERVATIONS
+        listed = ", ".join(answer.observed[:_SHOWN_OBSERVATIONS]) + f" and {rest:,} more" * (
+            rest > 0
+        )
+        shown.append(line(f"Observed: {listed}", tone="faint"))
     return shown + [line(f"Note: {note}", tone="faint") for note in answer.notes]
 
 

@@ -1,0 +1,81 @@
+"""Everything that can be found wrong with a model before any question is asked."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from problog_lite.errors import IncompleteError, KBError, ManyErrors
+from problog_lite.language.spelling import name_text
+from problog_lite.language.syntax import Definition
+from problog_lite.model.heads import ruled_among
+from problog_lite.model.model import Model
+from problog_lite.network.network import Network
+from problog_lite.network.variable import TRUE_FALSE
+
+
+def add_all(model: Model, definitions: Iterable[Definition]) -> list[KBError]:
+    errors = []
+    for definition in definitions:
+        try:
+            model.add(definition)
+        except KBError as error:
+            errors.append(error)
+    return errors
+
+
+def errors_in(model: Model) -> list[KBError]:
+    """An `IncompleteError` among these is one that a later statement could put right."""
+    errors = list(_clause_errors(model))
+    if model.imported or not model.book.names:
+        return errors
+    if errors:
+        for name in model.names.tabled:
+            model.tabled.variable(name)
+        return errors + model.tabled.errors
+    try:
+        names = [model.lookup(mention)[0] for mention in model.book.names.values()]
+        errors += _stray_arcs(model, model.network(names))
+    except KBError as error:
+        errors += error.errors if isinstance(error, ManyErrors) else [error]
+    return errors + model.tabled.errors
+
+
+def errors_about(model: Model, names: Collection[str]) -> list[KBError]:
+    """Only what is wrong with the tables of these variables, which is quick in a large model."""
+    for name in names:
+        if name in model.names.tabled:
+            model.tabled.variable(name)
+    return list(model.tabled.errors)
+
+
+def _clause_errors(model: Model) -> Iterator[KBError]:
+    if not model.clauses or not model.atoms:
+        return
+    from problog_lite.rules.compiled import place_of
+    from problog_lite.rules.exporting import defined_both_ways
+
+    program, book = model.atoms.program, model.book
+    yield from program.errors
+    # ProbLog minds an undefined predicate only when it is called, so a `.pl` file may hold one.
+    for goal, span in [] if model.problog_only else program.undefined[:50]:
+        error = program.undefined_error(goal.functor, len(goal.arguments))
+        yield error.at(place_of(goal.functor, span))
+    for name, clause in ruled_among(book.names, book, model.clauses if book.names else []).items():
+        if book.has_numbers(name):
+            yield defined_both_ways(name, clause.span.place)
+        elif book.values(name) is not TRUE_FALSE:
+            message = f"{name} has values of its own, and a clause can only make an atom true."
+            yield KBError(message, clause.span.place)
+
+
+def _stray_arcs(model: Model, network: Network) -> Iterator[KBError]:
+    for child, parents in model.book.arcs.items():
+        if child in model.names.tabled and not model.book.has_numbers(child):
+            continue
+        known = network.graph.parents[child].keys() | network[child].parents
+        for parent in parents:
+            if parent.name not in known:
+                source = "table does" if model.book.has_numbers(child) else "rules do"
+                yield IncompleteError(
+                    f"This arc makes {parent.name} a parent of {child}, but {child}'s {source} not "
+                    f"mention {name_text(parent.name)}. Remove the arc, or add the condition.",
+                    parent.place,
+                )

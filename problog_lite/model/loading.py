@@ -1,0 +1,82 @@
+"""A file or a text, read into a checked model and its own questions."""
+
+import os.path
+from importlib import import_module
+from pathlib import Path
+
+from msgspec import Struct
+
+from problog_lite import files, limits
+from problog_lite.errors import IncompleteError, KBError, LimitError, Source, raise_all, suggestion
+from problog_lite.formats import catalogue
+from problog_lite.language.asks import Ask, Query
+from problog_lite.language.reading import read_statements
+from problog_lite.model.checking import add_all, errors_in
+from problog_lite.model.model import Model
+
+
+class Loaded(Struct, frozen=True):
+    model: Model
+    asks: tuple[Ask, ...] = ()
+    source: Source | None = None  # None for another tool's format.
+    notes: tuple[str, ...] = ()
+    path: str | None = None
+
+
+def examples() -> dict[str, Path]:
+    """The bundled lessons, by name."""
+    folder = Path(str(import_module("problog_lite.kb").__file__)).parent
+    return {path.stem: path for path in sorted(folder.glob("*.kb"))}
+
+
+def find(name: files.FilePath, folder: str = "") -> str:
+    """The path of a file, or else of the bundled lesson with this name."""
+    path = os.path.join(folder, os.path.expanduser(name))
+    if os.path.exists(path) and not os.path.isdir(path):
+        return path
+    lessons = examples()
+    word = os.fspath(name)
+    if lesson := lessons.get(word):
+        return str(lesson)
+    if os.path.isdir(path):
+        return path
+    stem = Path(word).stem
+    hint = (
+        f" The bundled example is called {stem}." if stem in lessons else suggestion(word, lessons)
+    )
+    raise KBError(f"There is no file or example called {word}.{hint}")
+
+
+def read_file(name: files.FilePath, folder: str = "", lenient: bool = False) -> Loaded:
+    path = find(name, folder)
+    if catalogue.is_foreign(path):
+        imported = catalogue.read(path)
+        return Loaded(Model(imported.network), notes=imported.notes, path=path)
+    is_problog = files.extension(path) in (".pl", ".plp", ".problog")
+    loaded = read_text(files.read_source(path), is_problog, lenient)
+    return Loaded(loaded.model, loaded.asks, loaded.source, path=path)
+
+
+def read_text(source: Source, problog_only: bool = False, lenient: bool = False) -> Loaded:
+    """If `lenient`, as at the prompt, the model may be half written."""
+    if len(source.text) > limits.FILE_BYTES:
+        raise LimitError(f"This text is larger than the limit of {limits.FILE_BYTES:,} bytes.")
+    statements, errors = read_statements(source, problog_only)
+    asks = tuple(statement for statement in statements if isinstance(statement, Ask))
+    model = Model(problog_only=problog_only)
+    model.queries = [ask.question.clause for ask in asks if isinstance(ask.question, Query)]
+    errors += add_all(model, [each for each in statements if not isinstance(each, Ask)])
+    # A statement that could not be read may be the very one that seems to be missing.
+    may_wait = lenient or bool(errors)
+    errors += [e for e in errors_in(model) if not (may_wait and isinstance(e, IncompleteError))]
+    raise_all([*errors, *_repeated_labels(asks)])
+    return Loaded(model, asks, source)
+
+
+def _repeated_labels(asks: tuple[Ask, ...]) -> list[KBError]:
+    first: dict[str, Ask] = {}
+    return [
+        KBError(f"The label {ask.label} is already used at {earlier.place}.", ask.place)
+        for ask in asks
+        if ask.label and (earlier := first.setdefault(ask.label.casefold(), ask)) is not ask
+    ]

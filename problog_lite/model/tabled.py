@@ -1,0 +1,88 @@
+"""The variables that rows, tables, joints and arcs define, each built when it is first needed."""
+
+from problog_lite.errors import KBError, ManyErrors, Place
+from problog_lite.language import syntax
+from problog_lite.language.arithmetic import Symbols
+from problog_lite.language.syntax import Mention
+from problog_lite.model.names import Names, UnknownNameError
+from problog_lite.network.network import Network
+from problog_lite.network.variable import TRUE_FALSE, Gap, Variable
+from problog_lite.tables.assembly import Draft
+from problog_lite.tables.book import Book
+from problog_lite.tables.joints import joint_variables
+
+
+class Tabled:
+    """A variable that cannot be built gets a `Gap`, and its errors are kept in `errors`."""
+
+    def __init__(self, book: Book, names: Names, symbols: Symbols) -> None:
+        self.book, self.names, self.symbols = book, names, symbols
+        self.errors: list[KBError] = []
+        self.undefined: dict[str, KBError] = {}  # Parents that nothing defines.
+        self.unsettled: dict[str, Draft] = {}  # Tables that wait for their marginal.
+        self._built: dict[str, Variable] = {}
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.names.tabled or name in self.undefined
+
+    def variable(self, name: str) -> Variable:
+        if name not in self._built:
+            try:
+                self._built[name] = self._build(name)
+            except KBError as error:
+                self._built[name] = self._unfinished(name, error)
+        return self._built[name]
+
+    def settle(self, name: str, network: Network) -> Variable:
+        from problog_lite.model.marginals import settled
+
+        try:
+            self._built[name] = settled(self.unsettled[name], network)
+        except KBError as error:
+            self._built[name] = self._unfinished(name, error)
+        del self.unsettled[name]
+        return self._built[name]
+
+    def _build(self, name: str) -> Variable:
+        book = self.book
+        if name in book.joints:
+            self._built.update(joint_variables(book.joints[name], self.names.lookup, self.symbols))
+            return self._built[name]
+        if name not in book.rows:
+            return self._without_numbers(name, Gap(), book.arcs.get(name, []))
+        draft = Draft(name, book, self.names.lookup, self.symbols)
+        if not draft.marginals:
+            return draft.variable()
+        self.unsettled[name] = draft
+        return draft.with_law(Gap(f"The marginal of {name} depends on itself.", draft.place))
+
+    def _unfinished(self, name: str, error: KBError) -> Variable:
+        self.errors += error.errors if isinstance(error, ManyErrors) else [error]
+        book = self.book
+        conditions = [each for row in book.rows.get(name, ()) for each in row.conditions or ()]
+        parents = [
+            *book.columns.get(name, ()),
+            *(m for c in conditions for m in syntax.mentions(c)),
+        ]
+        if name in book.joints:
+            together = book.joints[name].variables
+            parents = list(together[: [mention.name for mention in together].index(name)])
+        return self._without_numbers(name, Gap(error.message, error.place), parents)
+
+    def _without_numbers(self, name: str, gap: Gap, parents: list[Mention]) -> Variable:
+        arcs: dict[str, Place] = {}
+        for mention in parents:
+            arcs.setdefault(self._parent(mention), mention.place)
+        place = self.book.names[name].place
+        return Variable(name, self.book.values(name), tuple(arcs), gap, place, tuple(arcs.values()))
+
+    def _parent(self, mention: Mention) -> str:
+        try:
+            return self.names.lookup(mention)[0]
+        except KBError as error:
+            if isinstance(error, UnknownNameError):
+                self.errors.append(error)
+            self.undefined.setdefault(mention.name, error)
+            gap = Gap(error.message, error.place)
+            self._built[mention.name] = Variable(mention.name, TRUE_FALSE, (), gap, mention.place)
+            return mention.name

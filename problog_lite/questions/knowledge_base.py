@@ -1,0 +1,218 @@
+"""`KnowledgeBase`: the Python interface."""
+
+import os.path
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any
+
+from msgspec.structs import replace
+
+from problog_lite.errors import KBError, Place, Source
+from problog_lite.exact.expressions import to_sympy
+from problog_lite.files import FilePath
+from problog_lite.language import asks, syntax
+from problog_lite.language.arithmetic import evaluate
+from problog_lite.language.reading import read_question
+from problog_lite.language.splitting import without_quotes
+from problog_lite.language.values import value_index
+from problog_lite.model.loading import Loaded, read_file, read_text
+from problog_lite.model.model import Model
+from problog_lite.network.variable import Condition
+from problog_lite.questions import asking
+from problog_lite.questions.answer import Answer, renderer
+from problog_lite.questions.context import Context, without_observed_gaps
+from problog_lite.questions.probabilities import probability_of
+from problog_lite.questions.setting import Observation, Setting
+
+if TYPE_CHECKING:
+    import sympy
+
+    from problog_lite.questions.separation import Independence
+
+Evidence = Mapping[str, bool | int | str]
+Variables = str | Iterable[str]
+
+
+class KnowledgeBase:
+    """A model to ask questions of. `observe` and `set rules` hold for the questions after them."""
+
+    def __init__(self, loaded: Loaded) -> None:
+        self.loaded = loaded
+        self.notes = loaded.notes  # What a reader had to say, such as that rows were rescaled.
+        self.context = self._first_context()
+        for ask in loaded.asks:
+            if isinstance(ask.question, asks.SetRules):
+                self.answer(ask)
+
+    @property
+    def variables(self) -> dict[str, tuple[str, ...]]:
+        """Each variable's values."""
+        network = self.context.model.whole()
+        return {name: network[name].values for name in network.named}
+
+    def ask(self, question: str, *, approximate: bool = False) -> Answer:
+        """Any question. With `approximate`, probabilities are computed in floating point."""
+        return self.answer(read_question(Source("<question>", question)), approximate=approximate)
+
+    def answer(self, ask: asks.Ask, *, approximate: bool = False) -> Answer:
+        """`ask`, for a question that has been read already."""
+        context, answer = asking.respond(ask, replace(self.context, exact=not approximate))
+        self.context = replace(context, exact=True)
+        return answer
+
+    def run(self, *, approximate: bool = False) -> Iterator[Answer]:
+        """The answers to the file's own questions, in order."""
+        for outcome in self.outcomes(self.loaded.asks, approximate=approximate, fresh=True):
+            if isinstance(outcome, KBError):
+                raise outcome
+            yield outcome
+
+    def outcomes(
+        self, questions: Sequence[asks.Ask], *, approximate: bool = False, fresh: bool = False
+    ) -> Iterator[Answer | KBError]:
+        """Each answer, or the error in its place. They end at a command that fails, since the
+        answers after it would rest on the wrong evidence."""
+        context = replace(self._first_context() if fresh else self.context, exact=not approximate)
+        for is_query, group in groupby(questions, lambda a: isinstance(a.question, asks.Query)):
+            waiting = list(group)
+            if is_query and (together := _answered_together(waiting, context)):
+                yield from together
+                continue
+            for ask in waiting:
+                try:
+                    context, answer = asking.respond(ask, context)
+                    yield answer
+                except KBError as error:
+                    yield error
+                    if isinstance(ask.question, asking.COMMANDS):
+                        return
+
+    def prob(self, question: str, given: Evidence | None = None) -> "sympy.Expr":
+        """`prob("A | B")` or `prob("P(A | B)")`: a `Rational`, or an `Expr` if symbols remain."""
+        ask = _probability_question(question)
+        if not isinstance(ask.question, asks.Evaluate):
+            raise KBError("`prob` takes a probability. Use `ask` for other questions.", ask.place)
+        standing = (*self.context.standing, *self._tests(given or {}))
+        context = asking.bound(ask, replace(self.context, standing=standing))
+        try:
+            expression = ask.question.expression
+            number = evaluate(
+                expression, context.model.symbols, lambda p: probability_of(p, context)
+            )
+        except KBError as error:
+            raise error.at(ask.place) from None
+        return to_sympy(number)
+
+    def distribution(self, variable: str, given: Evidence | None = None) -> "dict[str, sympy.Expr]":
+        """The probability of each of the variable's values."""
+        model = self.context.model
+        name = self._name(variable)
+        if self.context.standing or model.evidence_clauses:
+            setting = self.context.setting([name], self._tests(given or {}))
+        else:
+            observations = tuple([self._observation(*item) for item in (given or {}).items()])
+            network = model.network([name, *[o.conditions[0].variable for o in observations]])
+            setting = without_observed_gaps(Setting(network, (), observations))
+        return dict(zip(model.values(name), map(to_sympy, setting.posterior([name])), strict=True))
+
+    def dsep(self, first: Variables, second: Variables, given: Variables = ()) -> "Independence":
+        """The proof that two sets are d-separated by a third, or that they are not."""
+        from problog_lite.questions.graph_questions import proof_between
+
+        sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
+        return proof_between([list(map(self._name, names)) for names in sets], self.context)[1]
+
+    def save(self, path: FilePath) -> tuple[str, ...]:
+        """Write the model in the format of the extension. Returns notes on what had to change."""
+        from problog_lite.questions.saving import save
+
+        return save(self.loaded, path)
+
+    def to_pgmpy(self) -> Any:
+        from problog_lite.formats.peers import to_pgmpy
+
+        return to_pgmpy(self.context.model.whole())
+
+    def to_networkx(self) -> Any:
+        from problog_lite.formats.peers import to_networkx
+
+        return to_networkx(self.context.model.whole())
+
+    def __repr__(self) -> str:
+        return f"<KnowledgeBase {self.loaded.path or 'from text'}>"
+
+    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+        return dict(renderer("notebook").graph_bundle(self.context.model.whole().graph))
+
+    def _first_context(self) -> Context:
+        return Context(self.loaded.model, folder=os.path.dirname(self.loaded.path or ""))
+
+    def _name(self, text: str) -> str:
+        model = self.context.model
+        return text if text in model.names.tabled else model.lookup(self._mention(text))[0]
+
+    def _mention(self, text: str) -> syntax.Mention:
+        from problog_lite.language.lines import parse
+
+        if not isinstance(text, str):
+            raise KBError(f"A variable is named by a string, not by {text!r}.")
+        place = Place(Source("<name>", text), 0)
+        if text in self.context.model.names.tabled or not text.endswith(")"):
+            return syntax.Mention(text, place)
+        mention: syntax.Mention = parse(text, place, "variables")[0]
+        return mention
+
+    def _tests(self, given: Evidence) -> list[syntax.Given]:
+        mentions = [self._mention(name) for name in given]
+        pairs = zip(mentions, map(_value_text, given.values()), strict=True)
+        return [syntax.Test(mention, "=", value, mention.place) for mention, value in pairs]
+
+    def _observation(self, variable: str, value: bool | int | str) -> Observation:
+        name, text = self._name(variable), _value_text(value)
+        index = value_index(name, self.context.model.values(name), text)
+        return Observation(f"{name} = {text}", (Condition(name, index),))
+
+
+def load(path: FilePath) -> KnowledgeBase:
+    """A file in any supported format, or a bundled example by its name."""
+    return KnowledgeBase(read_file(path))
+
+
+def parse(text: str) -> KnowledgeBase:
+    """The text of a `.kb` file."""
+    return KnowledgeBase(read_text(Source("<text>", text)))
+
+
+def from_pgmpy(model: Any) -> KnowledgeBase:
+    from problog_lite.formats import peers
+
+    imported = peers.from_pgmpy(model)
+    return KnowledgeBase(Loaded(Model(imported.network), notes=imported.notes))
+
+
+def _value_text(value: bool | int | str) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def _probability_question(text: str) -> asks.Ask:
+    """The text as it is if it holds a whole `P(...)`, and otherwise as the inside of one."""
+    code = without_quotes(text)
+    if re.match(r"[\s(?0-9.+*/-]*(?:Pr?\s*[(\[]|p\[|p\([^()]*\|)", code):
+        return read_question(Source("<question>", text))
+    where = re.search(r"\swhere\s+\w+\s*=", code)
+    end = where.start() if where else len(text)
+    return read_question(Source("<question>", f"P({text[:end]}){text[end:]}"))
+
+
+def _answered_together(queries: list[asks.Ask], context: Context) -> list[Answer]:
+    """The answers to a run of queries, or none if they must be asked one by one for an error."""
+    from problog_lite.questions.queries import answer_queries
+
+    try:
+        found = answer_queries(
+            [a.question for a in queries if isinstance(a.question, asks.Query)], context
+        )
+    except KBError:
+        return []
+    return [asking.titled(answer, ask, context) for answer, ask in zip(found, queries, strict=True)]

@@ -1,0 +1,83 @@
+"""ProbLog's `query(...)`, and `P(path(1, X))`: a probability for each instance of a goal."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from problog_lite.errors import KBError
+from problog_lite.exact.expressions import to_sympy
+from problog_lite.exact.numbers import Number
+from problog_lite.language import asks, syntax
+from problog_lite.network.variable import true_index
+from problog_lite.questions.answer import Answer
+from problog_lite.questions.context import Context
+from problog_lite.questions.probabilities import Numeric
+from problog_lite.rules.atoms import Instance
+
+if TYPE_CHECKING:
+    import sympy
+
+
+class Instances(Numeric, frozen=True):
+    rows: tuple[tuple[str, Number], ...]
+
+    @property
+    def values(self) -> "dict[str, sympy.Expr]":
+        return {atom: to_sympy(number) for atom, number in self.rows}
+
+
+def answer_query(question: asks.Query, context: Context) -> Answer:
+    return answer_queries([question], context)[0]
+
+
+def answer_queries(questions: Sequence[asks.Query], context: Context) -> list[Instances]:
+    """Together, since one propagation answers them all."""
+    atoms = context.model.clause_atoms()
+    return _answers([atoms.queried(question.clause) for question in questions], (), context)
+
+
+def answer_pattern(probability: syntax.Probability, context: Context) -> Answer:
+    pattern, *others = probability.events
+    assert isinstance(pattern, syntax.Mention)
+    assert pattern.term
+    if others:
+        message = f"{pattern.name} holds a logic variable, so it must stand alone before the bar."
+        raise KBError(message, pattern.place)
+    model = context.model
+    atoms = model.clause_atoms()
+    if forced := context.forced_atoms(probability.givens):
+        atoms = atoms.forcing(forced)
+    span = syntax.Span(pattern.place, pattern.place.offset + len(pattern.name))
+    instances = atoms.instances(pattern.term, syntax.Clause((), None, span))
+    if model.clauses and (stray := model.names.stray_constant(pattern.term)):
+        raise KBError(stray, pattern.place)
+    return _answers([instances], probability.givens, context)[0]
+
+
+def _answers(
+    groups: Sequence[Sequence[Instance]], givens: Sequence[syntax.Given], context: Context
+) -> list[Instances]:
+    names = list(dict.fromkeys(instance.name for group in groups for instance in group))
+    setting = context.setting(names, givens)
+    found = (
+        setting.marginals(names) if len(names) > 1 else {n: setting.posterior([n]) for n in names}
+    )
+
+    def chance(instance: Instance) -> Number:
+        index = true_index(setting.network[instance.name].values) or 0
+        return found[instance.name][index if instance.holds else 1 - index]
+
+    answers = []
+    for group in groups:
+        rows = tuple((instance.text, chance(instance)) for instance in group)
+        notes = _strays(
+            [i for i, row in zip(group, rows, strict=True) if row[1] == (not i.holds)], context
+        )
+        answers.append(Instances(rows, exact=context.exact, notes=notes))
+    return answers
+
+
+def _strays(impossible: Sequence[Instance], context: Context) -> tuple[str, ...]:
+    if not context.model.clauses:
+        return ()
+    notes = [context.model.names.stray_constant(instance.term) for instance in impossible[:10]]
+    return tuple(dict.fromkeys(filter(None, notes)))

@@ -1,0 +1,74 @@
+"""Where answers, notes and errors go, and in what form."""
+
+import json
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from problog_lite.errors import KBError
+from problog_lite.inference.progress import Advance
+from problog_lite.questions.answer import Answer
+from problog_lite.questions.commands import Done, Listing
+from problog_lite.render.text import Terminal, answer_text, heading_text, printable
+
+Form = Literal["text", "json", "latex"]
+OK, CHECK_FAILED, BAD_INPUT = 0, 1, 2
+
+_SECONDS_WORTH_A_BAR = 1.0
+
+
+class Output:
+    """Prints what it is given, and keeps the exit status that all of it adds up to."""
+
+    def __init__(self, form: Form = "text") -> None:
+        self.form = form
+        self.status = OK
+        is_colourful = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
+        self.terminal = Terminal(
+            colour=is_colourful and not os.environ.get("NO_COLOR"),
+            unicode="utf" in (sys.stdout.encoding or "").lower(),
+        )
+        self._separator = ""
+
+    def answer(self, answer: Answer, titled: bool = True) -> None:
+        """Unless `titled`, text leaves the question out, as it is on the screen already."""
+        if not getattr(answer, "passed", True):
+            self.status = max(self.status, CHECK_FAILED)
+        if self.form == "json":
+            from problog_lite.render.records import answer_lines
+
+            for record in [] if isinstance(answer, Done) else answer_lines(answer):
+                print(json.dumps(record))
+        elif self.form == "latex":
+            print(answer.latex(), end="\n\n")
+        elif titled:
+            # A listing must load again, so its title is a comment.
+            title = f"{'#' if isinstance(answer, Listing) else '>'} {heading_text(answer)}"
+            print(f"{self._separator}{printable(title, self.terminal)}")
+            print(answer_text(answer, self.terminal))
+            self._separator = "\n"
+        else:
+            print(answer_text(answer, self.terminal))
+
+    def note(self, text: str) -> None:
+        sys.stdout.flush()
+        print(printable(text, self.terminal), file=sys.stderr)
+
+    def error(self, error: KBError) -> None:
+        self.status = BAD_INPUT
+        self.note(str(error) if error.place else f"problog-lite: {error}")
+
+
+@contextmanager
+def progress_bar(seconds: float) -> Iterator[Advance]:
+    """A bar on the terminal, for a job whose estimate is long enough to want one."""
+    if seconds < _SECONDS_WORTH_A_BAR or not sys.stderr.isatty():
+        yield float
+        return
+    from tqdm import tqdm
+
+    layout = "{percentage:3.0f}% |{bar}| {elapsed} (Ctrl-C stops)"
+    with tqdm(total=seconds * 1.001, leave=False, bar_format=layout) as bar:
+        yield bar.update

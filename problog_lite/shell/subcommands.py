@@ -1,0 +1,104 @@
+"""What each command of the command line does."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from problog_lite import files
+from problog_lite.errors import KBError, Source, raise_all, suggestion
+from problog_lite.language import asks, syntax
+from problog_lite.language.reading import read_question
+from problog_lite.model import loading
+from problog_lite.questions.knowledge_base import KnowledgeBase, load
+from problog_lite.render.document import Grid
+from problog_lite.render.text import blocks_text
+from problog_lite.shell.output import Output
+
+
+def repl(options: Namespace, output: Output) -> None:
+    from problog_lite.shell.prompt import run_prompt
+
+    run_prompt(options.file, output, approximate=options.float)
+
+
+def run(options: Namespace, output: Output) -> None:
+    kb = _load(options.file, output)
+    questions = list(map(_with_steps, kb.loaded.asks)) if options.steps else kb.loaded.asks
+    if not questions:
+        output.note(f"{options.file} has no questions. Add some, or use `problog-lite ask`.")
+    _answer(kb, questions, options, output, fresh=True)
+
+
+def ask(options: Namespace, output: Output) -> None:
+    kb = _load(options.file, output)
+    questions, errors = [], []
+    for number, text in enumerate(options.questions, 1):
+        try:
+            questions.append(read_question(Source("<question>", text, number)))
+        except KBError as error:
+            errors.append(error)
+    raise_all(errors)
+    _answer(kb, questions, options, output)
+
+
+def grade(options: Namespace, output: Output) -> None:
+    from problog_lite.shell.grading import run_grade
+
+    run_grade(options.sheet, options.answers, options.output, output)
+
+
+def convert(options: Namespace, output: Output) -> None:
+    for note in _load(options.file, output).save(options.output):
+        output.note(note)
+
+
+def draw(options: Namespace, output: Output) -> None:
+    from problog_lite.questions.drawing import Drawing
+    from problog_lite.render.pictures.catalogue import picture
+
+    drawing = _load(options.file, output).ask(f"draw {options.claim or ''}")
+    assert isinstance(drawing, Drawing)
+    if options.output:
+        files.write_text(options.output, picture(drawing, files.extension(options.output)))
+    else:
+        output.answer(drawing, titled=False)
+
+
+def examples(options: Namespace, output: Output) -> None:
+    lessons = {name: files.read_source(path).text for name, path in loading.examples().items()}
+    if options.name is None:
+        rows = tuple((name, text.partition("\n")[0].lstrip("# ")) for name, text in lessons.items())
+        print(blocks_text([Grid(rows)], output.terminal))
+    elif (name := options.name.removesuffix(".kb")) in lessons:
+        print(lessons[name], end="")
+    else:
+        raise KBError(f"There is no example called {name}.{suggestion(name, lessons)}")
+
+
+def _load(name: str, output: Output) -> KnowledgeBase:
+    kb = load(name)
+    for note in kb.notes:
+        output.note(note)
+    return kb
+
+
+def _answer(
+    kb: KnowledgeBase,
+    questions: Sequence[asks.Ask],
+    options: Namespace,
+    output: Output,
+    fresh: bool = False,
+) -> None:
+    for outcome in kb.outcomes(questions, approximate=options.float, fresh=fresh):
+        if isinstance(outcome, KBError):
+            output.error(outcome)
+        else:
+            output.answer(outcome)
+
+
+def _with_steps(ask: asks.Ask) -> asks.Ask:
+    match ask.question:
+        case asks.Evaluate(syntax.Probability() as probability):
+            return replace(ask, question=asks.Steps(probability))
+    return ask
