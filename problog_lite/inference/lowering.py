@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from operator import is_
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from problog_lite.exact.numbers import ONE, ZERO, Number
 from problog_lite.network.graph import parents_first
@@ -20,28 +21,42 @@ from problog_lite.network.variable import (
     rule_head,
 )
 
+VETO = "\0veto"  # Ends the name of the variable that says that one of a head's vetoes fires.
+_FEW_RULES = 5
+
 
 class Lowered(Struct, frozen=True):
     network: Network
     cyclic: Network  # The same program before its cycles were unfolded.
-    has_rules: bool
+    is_program: bool  # Whether it is mostly rules, and not mostly tables.
 
 
 def lowered(network: Network, wanted: Sequence[str]) -> Lowered:
     """An acyclic network in which the wanted variables have the same joint distribution."""
-    if not network.derived(_has_rules):
+    if not network.derived(_rule_heads):
         return Lowered(network, network, False)
     simple = Network(_Simplifier(network, wanted).variables())
-    has_rules = _has_rules(simple)
+    tables = sum(bool(v.parents) and not isinstance(v.law, Rules) for v in simple)
+    is_program = _rule_heads(simple) >= max(tables, _FEW_RULES)
     if not simple.cycles:
-        return Lowered(simple, simple, has_rules)
+        return Lowered(simple, simple, is_program)
     from problog_lite.inference.unfolding import unfolded
 
-    return Lowered(unfolded(simple).network, simple, has_rules)
+    return Lowered(unfolded(simple).network, simple, is_program)
 
 
-def _has_rules(network: Network) -> bool:
-    return any(isinstance(variable.law, Rules) for variable in network)
+def without_vetoes(head: Variable) -> list[Variable]:
+    """The head, after a new variable for its vetoes that each of its causes then negates."""
+    if not isinstance(head.law, Rules) or not head.law.vetoes:
+        return [head]
+    veto = rule_head(head.name + VETO, head.law.vetoes, role=Role.HELPER)
+    unless = Condition(veto.name, FALSE)
+    causes = [replace(cause, body=(*cause.body, unless)) for cause in head.law.causes]
+    return [veto, rule_head(head.name, causes, role=head.role)]
+
+
+def _rule_heads(network: Network) -> int:
+    return sum([isinstance(variable.law, Rules) for variable in network])
 
 
 class _Simplifier:
@@ -72,10 +87,7 @@ class _Simplifier:
     def _heads(self, head: Variable, law: Rules) -> list[Variable]:
         causes, vetoes = _folded(law.causes, self.chances), _folded(law.vetoes, self.chances)
         if causes and vetoes:
-            veto = rule_head(f"{head.name}\0veto", vetoes, role=Role.HELPER)
-            unless = Condition(veto.name, FALSE)
-            causes = [Cause(cause.chance, (*cause.body, unless)) for cause in causes]
-            return [veto, rule_head(head.name, causes)]
+            return without_vetoes(rule_head(head.name, causes, vetoes))
         if certain := [cause for cause in causes if not cause.body and cause.chance == 1]:
             causes = certain[:1]
         is_private = len(causes) == 1 and not causes[0].body and self.uses[head.name] == 1

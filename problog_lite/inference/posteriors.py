@@ -40,8 +40,7 @@ def posterior(
     program = lowered(network, [*targets, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, targets, evidence)
     problem.drop_the_unconnected()
-    # Rules are cheap to keep exact, and the subtraction in their factors would hurt floats.
-    exact = exact or program.has_rules
+    exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, problem.kept, exact, _patience(program))
     if counted := _by_diagram(program, plan, targets, evidence):
         return problem.source.weigher.normalised(counted[0])
@@ -96,7 +95,7 @@ def marginals(
 
     program = lowered(network, [*names, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, names, evidence)
-    exact = exact or program.has_rules
+    exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, (), exact, _patience(program))
     if not _suits_propagation(plan, program, len(names)):
         # Each question alone can prune the network, which all of them together cannot.
@@ -119,18 +118,23 @@ def marginals(
 def _suits_propagation(plan: Plan, program: Lowered, count: int) -> bool:
     # The way back needs every factor of the way out, so the largest must be well under the limit.
     fits = is_affordable(plan) and plan.memory * 8 <= limits.FACTOR_BYTES
-    return fits and plan.cost <= (_DIAGRAM_SECONDS * count if program.has_rules else 0.2 * count)
+    return fits and plan.cost <= (_DIAGRAM_SECONDS * count if program.is_program else 0.2 * count)
+
+
+def _must_be_exact(program: Lowered, problem: Problem) -> bool:
+    """Rules are cheap to keep exact, and the subtraction in their factors would hurt floats."""
+    return program.is_program or problem.source.subtracts
 
 
 def _patience(program: Lowered) -> float:
-    return _DIAGRAM_SECONDS if program.has_rules else inf
+    return _DIAGRAM_SECONDS if program.is_program else inf
 
 
 def _by_diagram(
     program: Lowered, plan: Plan, targets: Sequence[str], evidence: Evidence
 ) -> tuple[list[Weight], Weight] | None:
     """The weights and their scale, if a diagram gives them sooner than the plan would."""
-    if not program.has_rules or plan.cost <= _DIAGRAM_SECONDS + 1e-5 * len(plan.steps):
+    if not program.is_program or plan.cost <= _DIAGRAM_SECONDS + 1e-5 * len(plan.steps):
         return None
     from problog_lite.inference.diagrams import count_models
 

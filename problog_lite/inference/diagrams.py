@@ -1,0 +1,203 @@
+"""Exact inference by binary decision diagrams, for programs whose factors would be too wide.
+
+Each independent chance is a coin, and each atom is a Boolean function of the coins.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
+from itertools import product as combinations
+from operator import and_
+from typing import Any, TypeAlias
+
+from oxidd.bcdd import BCDDManager
+from oxidd.util import DDMemoryError
+
+from problog_lite import limits
+from problog_lite.exact.numbers import ONE, Number
+from problog_lite.inference.arrangements import arrangements
+from problog_lite.inference.lowering import Lowered
+from problog_lite.inference.posteriors import Evidence
+from problog_lite.inference.potentials import Potentials
+from problog_lite.inference.progress import WATCHER
+from problog_lite.inference.unfolding import Unfolded, unfolded
+from problog_lite.inference.weights import Weight, product
+from problog_lite.network.graph import parents_first
+from problog_lite.network.variable import Condition, Rules, Table, Variable
+
+Diagram: TypeAlias = Any  # oxidd.bcdd.BCDDFunction
+Coin = tuple[str, int, int]  # A variable, and its rule, or its row and the value to take or pass.
+
+_NODES_A_SECOND = 2_000_000
+_BUDGETS = (1 << 19, 1 << 22)
+
+
+def count_models(
+    program: Lowered, targets: Sequence[str], evidence: Evidence, seconds: float
+) -> tuple[list[Weight], Weight] | None:
+    """The weight of each combination of the targets' values with the evidence, and their scale.
+
+    None if no diagram was found in about this long, or within the limit on nodes.
+    """
+    wanted = [*targets, *[condition.variable for condition in evidence]]
+    most = int(min(seconds * _NODES_A_SECOND, limits.DIAGRAM_NODES))
+    for compiler, nodes in _attempts(program, wanted, most):
+        try:
+            roots = compiler.compile(targets, evidence, nodes)
+        except DDMemoryError:
+            compiler.release()
+            continue
+        weigher = program.network.derived(Potentials).weigher
+        return _weights(roots, [weigher.ratio(chance) for chance in compiler.chances])
+    return None
+
+
+def _attempts(program: Lowered, wanted: list[str], most: int) -> Iterator[tuple["_Compiler", int]]:
+    """Each arrangement on a growing budget of nodes, and last the one that got furthest."""
+    compilers = []
+    for order in arrangements(program.cyclic, wanted):
+        rank = {name: position for position, name in enumerate(order)}
+        compilers.append(_Compiler(unfolded(program.cyclic, rank), wanted, rank))
+        yield compilers[-1], min(most, _BUDGETS[0])
+    for tried, nodes in zip(_BUDGETS, [*_BUDGETS[1:], most], strict=True):
+        compilers.sort(key=lambda compiler: -compiler.progress)
+        if tried < most:
+            chosen = compilers[: 1 if tried == _BUDGETS[-1] else 2]
+            yield from ((compiler, min(most, nodes)) for compiler in chosen)
+
+
+class _Compiler:
+    def __init__(self, program: Unfolded, wanted: list[str], rank: Mapping[str, int]) -> None:
+        network = self.network = program.network
+        self.order = [network[name] for name in parents_first(wanted, lambda n: network[n].parents)]
+        self.progress = 0.0
+        coins = [
+            (max([rank[atom] for atom in (*program.origins.get(v.name, [v.name]), *atoms)]), *coin)
+            for v in self.order
+            for atoms, *coin in _coins(v)
+        ]
+        coins.sort(key=lambda coin: coin[0])
+        self.levels = {key: level for level, (_, key, _) in enumerate(coins)}
+        self.chances = [chance for *_, chance in coins]
+        self.release()
+
+    def release(self) -> None:
+        self._manager: Any = None
+        self._values: dict[str, list[Diagram]] = {}  # For each variable, where it has each value.
+
+    def compile(self, targets: Sequence[str], evidence: Evidence, nodes: int) -> list[Diagram]:
+        self._manager = BCDDManager(max(nodes, 1 << 12), max(nodes >> 2, 1 << 12), 1)
+        self._manager.add_vars(len(self.levels))
+        with WATCHER.get()(nodes / _NODES_A_SECOND) as advance:
+            for done, variable in enumerate(self.order):
+                self.progress = done / len(self.order)
+                self._values[variable.name] = self._variable(variable)
+                advance(nodes / _NODES_A_SECOND / len(self.order))
+        seen = self._joined(and_, [self._condition(c) for c in evidence], self._manager.true())
+        values = combinations(*[self._values[name] for name in targets])
+        return [reduce(and_, combination, seen) for combination in values]
+
+    def _variable(self, variable: Variable) -> list[Diagram]:
+        if isinstance(variable.law, Table):
+            return self._table(variable, variable.law)
+        assert isinstance(variable.law, Rules)
+        fired = []
+        for number, cause in enumerate(variable.law.causes):
+            needs = [self._condition(condition) for condition in cause.body]
+            if (level := self.levels.get((variable.name, number, 0))) is not None:
+                needs.append(self._manager.var(level))
+            fired.append(self._joined(and_, needs, self._manager.true()))
+        true = self._joined(lambda a, b: a | b, fired, self._manager.false())
+        return [true, ~true]
+
+    def _table(self, variable: Variable, table: Table) -> list[Diagram]:
+        values = [self._manager.false()] * len(variable.values)
+        rows = zip(self.network.combinations(variable.parents), table.rows, strict=True)
+        for number, (combination, row) in enumerate(rows):
+            needs = [self._values[p][v] for p, v in zip(variable.parents, combination, strict=True)]
+            undecided = self._joined(and_, needs, self._manager.true())
+            for value, chance in _in_turn(row):
+                level = self.levels.get((variable.name, number, value))
+                taken = self._manager.true() if chance == 1 else self._manager.var(level)
+                values[value] |= undecided & taken
+                undecided &= ~taken
+        return values
+
+    def _condition(self, condition: Condition) -> Diagram:
+        name, value, holds = condition
+        values = self._values[name]
+        met = values[value] if value < len(values) else self._manager.false()
+        return met if holds else ~met
+
+    def _joined(self, join: Any, parts: list[Diagram], neutral: Diagram) -> Diagram:
+        """Deepest first, so that each join adds to the top of the last and copies none of it."""
+        if len(parts) > 2:
+            parts.sort(key=lambda part: -(part.node_level() or 0))
+        return reduce(join, parts) if parts else neutral
+
+
+def _coins(variable: Variable) -> Iterator[tuple[Sequence[str], Coin, Number]]:
+    """Each of its coins, with the other variables that it should lie near, and its chance."""
+    if isinstance(variable.law, Rules):
+        for number, cause in enumerate(variable.law.causes):
+            if cause.chance is not ONE and cause.chance != 1:
+                yield [c.variable for c in cause.body], (variable.name, number, 0), cause.chance
+    elif isinstance(variable.law, Table):
+        for number, row in enumerate(variable.law.rows):
+            for value, chance in _in_turn(row):
+                if chance != 1:
+                    yield variable.parents, (variable.name, number, value), chance
+
+
+def _in_turn(row: Sequence[Number]) -> Iterator[tuple[int, Number]]:
+    """Each possible value, with its chance given that no earlier one was taken."""
+    rest: Number = ONE
+    for value, chance in enumerate(row):
+        if chance and rest:
+            yield value, chance / rest
+            rest = rest - chance
+
+
+def _weights(
+    roots: list[Diagram], coins: list[tuple[Weight, Weight]]
+) -> tuple[list[Weight], Weight]:
+    """A node's weight is over the scales of its own coin and all below it."""
+    manager, bottom = roots[0].manager, len(coins)
+    known: dict[Diagram, tuple[int, Weight]] = {
+        manager.true(): (bottom, 1),
+        manager.false(): (bottom, 0),
+    }
+    skips: dict[tuple[int, int], Weight] = {}
+
+    def from_level(level: int, found: tuple[int, Weight]) -> Weight:
+        below, weight = found
+        if below == level or not weight:
+            return weight
+        if (level, below) not in skips:
+            longer = skips.get((level + 1, below)) or product(
+                s for _, s in coins[level + 1 : below]
+            )
+            skips[level, below] = longer * coins[level][1]
+        return weight * skips[level, below]
+
+    for level, nodes in sorted(_by_level(roots, known).items(), reverse=True):
+        heads, scale = coins[level]
+        tails = scale - heads
+        for node, high, low in nodes:
+            weight = heads * from_level(level + 1, known[high]) + tails * from_level(
+                level + 1, known[low]
+            )
+            known[node] = (level, weight)
+    return [from_level(0, known[root]) for root in roots], from_level(0, (bottom, 1))
+
+
+def _by_level(
+    roots: list[Diagram], ends: Mapping[Diagram, object]
+) -> dict[int, list[tuple[Diagram, ...]]]:
+    levels: dict[int, list[tuple[Diagram, ...]]] = {}
+    seen, waiting = set(ends), list(roots)
+    while waiting:
+        if (node := waiting.pop()) not in seen:
+            seen.add(node)
+            waiting += (children := node.cofactors())
+            levels.setdefault(node.node_level(), []).append((node, *children))
+    return levels
