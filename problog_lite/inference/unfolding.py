@@ -96,7 +96,8 @@ class _Cycle:
 
     def _substitute(self, atom: str, own: Equation, user: str) -> None:
         equation = self.equations[user]
-        for inner in [inner for inner in equation if atom in inner]:
+        bodies = [inner for inner in equation if atom in inner]
+        for inner in bodies:
             gate = equation.pop(inner)
             for own_inner, own_gate in own.items():
                 if user not in (joined := inner - {atom} | own_inner):
@@ -104,6 +105,9 @@ class _Cycle:
                     equation[joined] = self._gate([*before, _all([gate, own_gate])])
                     for each in joined:
                         self.users[each][user] = None
+        for each in {each for inner in bodies for each in inner} - {atom}:
+            if not any(each in inner for inner in equation):
+                del self.users[each][user]
 
     def _iterate(self) -> None:
         """Each round makes at least one more atom true, until none can be."""

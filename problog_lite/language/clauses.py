@@ -100,6 +100,8 @@ def _head(term: Term) -> Head:
     chance = None
     if type(term) is Compound and term.functor == "::" and len(term.arguments) == 2:
         chance, term = term.arguments
+    if is_compound(term, "not", 1):
+        raise KBError("ProbLog reads the head not(a) as a plain atom. To negate it, write \\+a.")
     negated = negated_operand(term)
     atom = as_atom(term if negated is None else negated)
     if is_compound(term, ",", 2):

@@ -2,12 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
 from typing import ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
 
+from problog_lite import limits
+from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import Number, decimal_text, fraction_text, integer_text
 from problog_lite.language.spelling import quoted
 
@@ -127,6 +130,8 @@ def atom_name(functor: str, arguments: Sequence[Term]) -> str:
 def term_text(term: Term) -> str:
     if type(term) is not Compound:
         return _simple_text(term)
+    if term.size > limits.TERM_SIZE:
+        raise LimitError(f"A term has grown past the limit of {limits.TERM_SIZE:,} parts.")
     pieces: list[str] = []
     waiting: list[str | Compound] = [term]
     while waiting:
@@ -146,6 +151,8 @@ def _layout(term: Compound) -> list[str | Compound]:
         return ["[", *_separated(items, ", "), *ending, "]"]
     if is_compound(term, ",", 2):
         return ["(", *_separated(split(term, ","), ", "), ")"]
+    if is_compound(term, "-", 1) and type(term.arguments[0]) is str:
+        return ["-", _piece(term.arguments[0])]
     if _is_infix(term):
         sign = f" {term.functor} " if term.functor.isalpha() else term.functor
         left, right = term.arguments
@@ -187,15 +194,23 @@ def _simple_text(term: Term) -> str:
         case int():
             return integer_text(term)
         case Real():
-            if not isinstance(term.value, Fraction):
-                return f"({term.value})"
-            # ProbLog would round a third. `1r3` keeps different numbers apart.
-            text = decimal_text(term.value) or fraction_text(term.value).replace("/", "r")
-            return text + ".0" * (term.value.denominator == 1)
+            return _real_text(term.value)
         case String():
             return quoted(term.text)
     assert isinstance(term, Var)
     return "_" if term.name.startswith("_#") else term.name
+
+
+def _real_text(number: Number) -> str:
+    if not isinstance(number, Fraction):
+        return f"({number})"
+    if (decimal := decimal_text(number)) is None:
+        # ProbLog would round a third. `1r3` keeps different numbers apart.
+        return fraction_text(number).replace("/", "r")
+    if not number or Fraction(1, 10_000) <= abs(number) < 10**16:
+        return decimal + ".0" * (number.denominator == 1)
+    digits, _, exponent = format(Decimal(decimal), "e").partition("e")
+    return f"{digits.rstrip('0').rstrip('.')}e{int(exponent):+03}"
 
 
 def _symbol_text(symbol: str) -> str:

@@ -91,6 +91,8 @@ class Atoms:
         seen = []
         for goal, *value in self._heads(clause):
             word = (as_atom(value[0]) or (term_text(value[0]),))[0] if value else "true"
+            if word == "none":
+                continue
             if (truth := spelled_truth(word)) is None:
                 message = f"Evidence is true or false, not {word}. To give a value, write "
                 raise KBError(f"{message}evidence({term_text(goal)} = {word}).", place)
@@ -155,17 +157,19 @@ class Atoms:
     def _answers(self, predicate: Predicate, arguments: Arguments) -> list[Arguments]:
         if all(map(is_ground, arguments)):
             return [arguments]
-        return sorted(self._solve(predicate, arguments).solutions, key=_standard_order)
+        solutions = self._solve(predicate, arguments).solutions
+        for solution in solutions.values():
+            if not (solution.is_ground or solution.is_certain):
+                raise KBError(
+                    f"The answer {solution_text(solution)} still holds a logic variable, so it "
+                    "has no one probability. Ask about a ground atom."
+                )
+        return sorted(solutions, key=_standard_order)
 
     def _want_answer(self, predicate: Predicate, asked: Arguments, answer: Arguments) -> str:
-        if predicate.kind == "named" and all(map(is_ground, answer)):
-            if asked == answer:
-                return self.want(predicate.functor, answer)
-            call = self._solve(predicate, asked)
-            if not (call.is_general or call.is_order_sensitive):
-                name = solution_text(call.solutions[answer])
-                self.wanted.setdefault(name, (predicate, answer, answer))
-                return name
+        is_atom = predicate.kind == "named" and all(map(is_ground, answer))
+        if is_atom and (asked == answer or not self._solve(predicate, asked).is_order_sensitive):
+            return self.want(predicate.functor, answer)
         name = f"{atom_name(predicate.functor, answer)}#{len(self.wanted)}"
         self.wanted[name] = (predicate, asked, answer)
         return name

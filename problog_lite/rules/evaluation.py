@@ -9,7 +9,7 @@ from typing import Any
 from problog_lite.errors import KBError
 from problog_lite.exact.numbers import WRITTEN_BITS, Number, bounded, power
 from problog_lite.language.arithmetic import Symbols, symbol_value
-from problog_lite.language.terms import Compound, Real, Term, Var, term_text
+from problog_lite.language.terms import Compound, Real, String, Term, Var, term_text
 from problog_lite.rules.unification import Bindings, walk
 
 Amount = Any  # An int, or a `Number` that stands for one of ProbLog's floats.
@@ -49,7 +49,7 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Amount]] = {
     ("rem", 2): operator.mod,
     ("**", 2): _power,
     ("^", 2): _power,
-    ("exp", 2): _power,
+    ("exp", 2): lambda base, exponent: _power(_real(base), exponent),
     ("min", 2): min,
     ("max", 2): max,
     ("/\\", 2): operator.and_,
@@ -114,6 +114,8 @@ def _leaf(term: Term, symbols: Symbols) -> Amount:
             f"{term_text(term) if term.name[0] != '_' else 'A variable'} has no value yet, so this "
             "arithmetic cannot be done. Bind it with an earlier goal, or in the question."
         )
+    if type(term) is String:
+        raise KBError(f"{term_text(term)[:60]} is text, and arithmetic needs a number.")
     if term in _INEXACT and term not in symbols:
         raise _inexact(str(term))
     return symbol_value(term.name if type(term) is Var else term_text(term), symbols)

@@ -3,11 +3,10 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place
+from problog_lite.errors import KBError, Place
 from problog_lite.exact.numbers import ONE, ZERO
 from problog_lite.language.syntax import Clause
-from problog_lite.language.terms import Compound, atom_name, term_text
+from problog_lite.language.terms import atom_name, term_text
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import (
     TRUE,
@@ -126,9 +125,6 @@ class Exporter:
 
 
 def solution_text(solution: Solution) -> str:
-    if any(type(a) is Compound and a.size > limits.GROUND_ATOMS for a in solution.arguments):
-        message = f"An atom of {solution.call.predicate} has over {limits.GROUND_ATOMS:,} terms."
-        raise LimitError(message, _first_clause(solution))
     return atom_name(solution.call.predicate.functor, solution.arguments)
 
 

@@ -1,5 +1,6 @@
 """A model's clauses, compiled into predicates, with the tables' variables among their atoms."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 
@@ -8,7 +9,15 @@ from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.clauses import as_atom, negated_operand
 from problog_lite.language.reading import read_statements
 from problog_lite.language.syntax import Clause, Directive, Head, Span
-from problog_lite.language.terms import Compound, Term, Var, split, term_text, variables_in
+from problog_lite.language.terms import (
+    Compound,
+    Term,
+    Var,
+    is_compound,
+    split,
+    term_text,
+    variables_in,
+)
 from problog_lite.network.variable import Condition, true_index
 from problog_lite.rules import builtins
 from problog_lite.rules.builtins import BUILTINS, Indicator
@@ -19,6 +28,8 @@ from problog_lite.rules.value_tests import Outside, ValueTests
 
 Atom = tuple[str, Arguments]
 
+_MINUS_HEAD = re.compile(r"(?s)(?:.*?::)?\s*-")
+_NOT_A_NEGATION = "In a ProbLog program -a is not a negation. Write \\+a."
 _CONTROL = frozenset({(",", 2), (";", 2), ("not", 1), ("::", 2), ("->", 2), (":", 2), (".", 2)})
 
 
@@ -111,6 +122,9 @@ class Program:
 
     def _add(self, clause: Clause) -> None:
         first = clause.heads[0]
+        is_negated = any(head.negated for head in clause.heads)
+        if is_negated and self._tests is None and _MINUS_HEAD.match(clause.span.text):
+            raise KBError(_NOT_A_NEGATION)
         if first.chance is None:
             bodies = [None] if clause.body is None else split(clause.body, ";")
             rules = [Rule(first.arguments, self.goals(body, clause), clause) for body in bodies]
@@ -141,6 +155,8 @@ class Program:
         return predicate.vetoes
 
     def _goal(self, term: Term, clause: Clause) -> Iterable[Goal]:
+        if self._tests is None and is_compound(term, "-", 1):
+            raise KBError(_NOT_A_NEGATION)
         if (operand := negated_operand(term)) is not None:
             return [self._negation(operand, clause)]
         if (atom := as_atom(term)) is None:
