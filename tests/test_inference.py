@@ -11,7 +11,7 @@ from possible_worlds import conditional, random_tables, table_worlds, tables_tex
 import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
-from problog_lite.inference import elimination
+from problog_lite.inference import elimination, messages
 
 SEEDS = range(40)
 
@@ -62,6 +62,26 @@ def test_any_sentence_on_either_side(seed, arrays, monkeypatch):
             assert kb.prob(f"{event} | {given}") == expected
             rough = kb.ask(f"P({event} | {given})", approximate=True).number
             assert abs(rough - expected) < 1e-12
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("kept_terms", [None, 100, 10**6])
+def test_many_questions_of_one_network(seed, kept_terms, monkeypatch):
+    """With no messages kept, with messages often forgotten, and with all of them kept."""
+    monkeypatch.setattr(
+        messages, "_KEPT_TERMS" if kept_terms else "_MOST_VARIABLES", kept_terms or 0
+    )
+    rng, tables, kb = model(seed)
+    worlds = list(table_worlds(tables))
+    for _ in range(8):
+        name, (seen, _, given) = rng.choice(list(tables)), random_evidence(rng, tables)
+        evidence = {variable: f"v{value}" for variable, value in seen.items()}
+        expected = conditional(worlds, lambda world, name=name: world[name] == 1, given)
+        if expected is None:
+            with pytest.raises(ImpossibleEvidenceError, match="V"):
+                kb.distribution(name, evidence)
+        else:
+            assert kb.distribution(name, evidence)["v1"] == expected
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -1,19 +1,21 @@
 """Carry out a plan."""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.inference.factors import UNIT, Factor, Scope, contract
-from problog_lite.inference.plan import Plan
+from problog_lite.inference.plan import Plan, Step
 from problog_lite.inference.problem import Problem
 from problog_lite.inference.progress import WATCHER
 
 # Multiplies two factors, keeps the first scope and sums out the second, in so many terms.
 Contraction = Callable[[Factor, Factor, Scope, Scope, int], Factor]
 
-_NUMPY_IMPORT_SECONDS = 0.07
+_IMPORT_SECONDS = 0.07
+_LONG_BITS = 800
+_UNNOTICED_SECONDS = 0.1
 _ARRAY_TERMS = 200
 _LIST_TERMS = 20_000
 
@@ -41,20 +43,39 @@ def run_plan(
 ) -> list[Factor]:
     """The inputs, then each step's result. Those used up are let go, unless `keep_all`."""
     factors = list(inputs)
-    with WATCHER.get()(plan.cost) as advance:
-        for left, right, kept, summed, terms, cost in plan.steps:
-            other = factors[right] if right >= 0 else UNIT
-            factors.append(contraction(factors[left], other, kept, summed, terms))
-            if not keep_all:
-                factors[left] = factors[right if right >= 0 else left] = UNIT
-            advance(cost)
+    for step in watched(plan.steps, plan.cost):
+        other = factors[step.right] if step.right >= 0 else UNIT
+        factors.append(contraction(factors[step.left], other, step.kept, step.summed, step.terms))
+        if not keep_all:
+            factors[step.left] = factors[step.right if step.right >= 0 else step.left] = UNIT
     return factors
+
+
+def watched(steps: Sequence[Step], cost: float) -> Iterable[Step]:
+    """The steps, each reported to whoever is watching once it is done."""
+    return steps if cost < _UNNOTICED_SECONDS else _reported(steps, cost)
+
+
+def _reported(steps: Sequence[Step], cost: float) -> Iterator[Step]:
+    with WATCHER.get()(cost) as advance:
+        for step in steps:
+            yield step
+            advance(step.cost)
+
+
+def exact_inputs(problem: Problem, plan: Plan) -> list[Factor]:
+    """The problem's factors, in GMP's integers where the numbers grow long enough to repay it."""
+    bits = sum([potential.bits for potential in problem.potentials])
+    if bits < _LONG_BITS or problem.source.weigher.symbols or not _is_worth("gmpy2", plan):
+        return problem.factors
+    from gmpy2 import mpz
+
+    return [Factor(factor.scope, list(map(mpz, factor.cells))) for factor in problem.factors]
 
 
 def exact_contraction(problem: Problem, plan: Plan) -> Contraction:
     sizes = problem.sizes
-    is_worth_numpy = plan.cost > _NUMPY_IMPORT_SECONDS or "numpy" in sys.modules
-    most_terms = _ARRAY_TERMS if is_worth_numpy else _LIST_TERMS
+    most_terms = _ARRAY_TERMS if _is_worth("numpy", plan) else _LIST_TERMS
     has_symbols = bool(problem.source.weigher.symbols)
 
     def contraction(left: Factor, right: Factor, kept: Scope, summed: Scope, terms: int) -> Factor:
@@ -67,6 +88,10 @@ def exact_contraction(problem: Problem, plan: Plan) -> Contraction:
         return contract_arrays(left, right, kept, sizes, object)
 
     return contraction
+
+
+def _is_worth(module: str, plan: Plan) -> bool:
+    return plan.cost > _IMPORT_SECONDS or module in sys.modules
 
 
 def _check_polynomials(left: Factor, right: Factor) -> None:

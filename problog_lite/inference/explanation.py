@@ -12,7 +12,7 @@ from problog_lite import limits
 from problog_lite.errors import ImpossibleEvidenceError, KBError
 from problog_lite.exact.numbers import Number
 from problog_lite.inference import ordering
-from problog_lite.inference.elimination import check_plan, exact_contraction, run_plan
+from problog_lite.inference.elimination import check_plan, exact_contraction, exact_inputs, run_plan
 from problog_lite.inference.factors import UNIT, Factor, Scope, spread
 from problog_lite.inference.lowering import lowered
 from problog_lite.inference.plan import Plan, plan_for
@@ -91,7 +91,7 @@ def _run(problem: Problem, plan: Plan, maximised: int) -> list[Factor]:
         groups = zip(*[cells] * prod(shape[len(kept) :]), strict=True)
         return Factor(kept, list(map(max, groups)))
 
-    return run_plan(plan, problem.factors, contraction, keep_all=True)
+    return run_plan(plan, exact_inputs(problem, plan), contraction, keep_all=True)
 
 
 def _ties(problem: Problem, plan: Plan, factors: list[Factor], maximised: int) -> Iterator[Choices]:

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Sequence
 from functools import lru_cache
+from math import prod
 from operator import add, itemgetter, mul
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from problog_lite.inference.weights import Weight
 
 Scope = tuple[int, ...]
-Sizes = Sequence[int] | dict[int, int]
+Sizes = Sequence[int]
 Picker = Callable[[Any], Sequence[Weight]]
 
 
-class Factor(NamedTuple):
+class Factor(Struct, frozen=True, gc=False):
     """A weight for each combination of values, last variable fastest."""
 
     scope: Scope
@@ -29,39 +32,37 @@ def contract(left: Factor, right: Factor, kept: Scope, summed: Scope, sizes: Siz
     terms = map(mul, spread(left, loop, shape), spread(right, loop, shape))
     if not summed:
         return Factor(kept, list(terms))
-    count = 1
-    for size in shape[len(kept) :]:
-        count *= size
+    count = prod(shape[len(kept) :])
     if count == 2:
         return Factor(kept, list(map(add, terms, terms)))
-    return Factor(kept, list(map(sum, zip(*[terms] * count, strict=True))))
+    if count == 3:
+        return Factor(kept, list(map(add, map(add, terms, terms), terms)))
+    return Factor(kept, list(map(sum, zip(*[terms] * count, strict=False))))
 
 
 def spread(factor: Factor, loop: Scope, shape: tuple[int, ...]) -> Sequence[Weight]:
     """The factor's weight at each combination of the variables of `loop`, which include its own."""
-    scope, cells = factor
+    cells: Sequence[Weight] = factor.cells
     if type(cells) is not list and type(cells) is not tuple:
-        cells = cells.ravel().tolist()
-    if scope == loop:
-        return cells  # type: ignore[no-any-return]
-    return _spreader(shape, tuple(map(loop.index, scope)))(cells)
-
-
-def picker(offsets: Sequence[Sequence[int]]) -> Picker:
-    """Picks the cell at every sum of one offset from each axis, last axis fastest."""
-    indices = [0]
-    for axis in offsets:
-        indices = [index + offset for index in indices for offset in axis]
-    return (
-        itemgetter(*indices) if len(indices) > 1 else itemgetter(slice(indices[0], indices[0] + 1))
-    )
+        cells = factor.cells.ravel().tolist()
+    if factor.scope == loop:
+        return cells
+    return _spreader(shape, *map(loop.index, factor.scope))(cells)
 
 
 @lru_cache(maxsize=8192)
-def _spreader(shape: tuple[int, ...], axes: tuple[int, ...]) -> Picker:
-    offsets: list[Sequence[int]] = [(0,) * size for size in shape]
-    stride = 1
-    for axis in reversed(axes):
-        offsets[axis] = range(0, stride * shape[axis], stride)
+def _spreader(shape: tuple[int, ...], *axes: int) -> Picker:
+    """Picks a cell for each combination of `shape`, from a factor over these of its axes."""
+    strides, stride = [0] * len(shape), 1
+    for axis in axes[::-1]:
+        strides[axis] = stride
         stride *= shape[axis]
-    return picker(offsets)
+    indices = [0]
+    for size, stride in zip(shape[::-1], strides[::-1], strict=True):
+        if stride:
+            indices = [
+                step + index for step in range(0, stride * size, stride) for index in indices
+            ]
+        else:
+            indices *= size
+    return itemgetter(*indices) if len(indices) > 1 else itemgetter(slice(1))

@@ -32,7 +32,7 @@ def approximately(problem: Problem, job: Callable[[list[Factor], Contraction], _
         return job([_floats(factor) for factor in problem.factors], _contraction(problem, float))
     except _TooSmallError:
         with localcontext(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX):
-            factors = [Factor(scope, list(map(Decimal, cells))) for scope, cells in problem.factors]
+            factors = [Factor(f.scope, list(map(Decimal, f.cells))) for f in problem.factors]
             return job(factors, _contraction(problem, object))
 
 
@@ -64,9 +64,9 @@ def _rescaled_array(cells: Any) -> Any:
 def _contraction(problem: Problem, dtype: type) -> Contraction:
     def contraction(left: Factor, right: Factor, kept: Scope, summed: Scope, terms: int) -> Factor:
         if terms <= _ARRAY_TERMS:
-            scope, cells = contract(left, right, kept, summed, problem.sizes)
-            return Factor(scope, _rescaled_list(cells) if dtype is float else cells)
-        scope, cells = contract_arrays(left, right, kept, problem.sizes, dtype)
-        return Factor(scope, _rescaled_array(cells) if dtype is float else cells)
+            made = contract(left, right, kept, summed, problem.sizes)
+            return Factor(kept, _rescaled_list(made.cells)) if dtype is float else made
+        made = contract_arrays(left, right, kept, problem.sizes, dtype)
+        return Factor(made.scope, _rescaled_array(made.cells)) if dtype is float else made
 
     return contraction

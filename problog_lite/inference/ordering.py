@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Iterable
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 
-from problog_lite.inference.factors import Scope
+from problog_lite.inference.factors import Scope, Sizes
 
 Neighbours = dict[int, set[int]]
 Score = Callable[[int, Neighbours], float]
 
 # No factor over more variables than this could be stored, so its score need not be worked out.
 _WIDEST = 40
+_FRINGE = 4
 
 
 def neighbours_of(scopes: Iterable[Scope]) -> Neighbours:
@@ -26,7 +27,26 @@ def neighbours_of(scopes: Iterable[Scope]) -> Neighbours:
     return neighbours
 
 
-def smallest_factor(sizes: dict[int, int]) -> Score:
+def remove_fringe(neighbours: Neighbours, kept: Scope) -> list[int]:
+    """Eliminate what costs nothing: each variable whose neighbours are all joined already."""
+    order = []
+    waiting = list(neighbours)
+    for variable in waiting:
+        others = neighbours.get(variable)
+        if others is None or variable in kept or len(others) > _FRINGE:
+            continue
+        for other in others if len(others) > 1 else ():
+            if len(others - neighbours[other]) > 1:
+                break
+        else:
+            order.append(variable)
+            waiting += others
+            for other in neighbours.pop(variable):
+                neighbours[other].remove(variable)
+    return order
+
+
+def smallest_factor(sizes: Sizes) -> Score:
     size_of = sizes.__getitem__
 
     def score(variable: int, neighbours: Neighbours) -> float:
@@ -36,7 +56,7 @@ def smallest_factor(sizes: dict[int, int]) -> Score:
     return score
 
 
-def fewest_new_arcs(sizes: dict[int, int], weighted: bool, noise: dict[int, float]) -> Score:
+def fewest_new_arcs(sizes: Sizes, weighted: bool, noise: dict[int, float]) -> Score:
     """Min-fill. `noise` tilts each variable's score, to reach other orders."""
     size_of = sizes.__getitem__
 

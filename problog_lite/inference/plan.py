@@ -1,9 +1,8 @@
 """A plan: which factors to multiply, in which order, and what that will cost."""
 
 from collections.abc import Iterator, Sequence
-from heapq import heapify, heappop, heappush
-from math import inf, prod
-from typing import NamedTuple
+from heapq import heapify, heappop, heapreplace
+from math import inf
 
 from msgspec import Struct
 
@@ -13,15 +12,16 @@ from problog_lite.inference.problem import Problem
 
 # Costs are in seconds, roughly, on one core of a laptop. Only their ratios choose a plan.
 _STEP = 4e-6
-_TERM = 5e-8
+_TERM = 4e-8
+_FEW_TERMS = 100
 _FLOAT_TERM = 2e-9
-_BIT = 3e-11
-_BIT_PAIR = 1.5e-12
-_SEARCH_PER_VARIABLE = 1e-4
+_BIT = 1e-11
+_BIT_PAIR = 1.5e-13
+_SEARCH_PER_FACTOR = 2e-5
 _MOST_TRIES = 60
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True, gc=False):
     """Multiply two factors and sum. Inputs are numbered first, then each step's result."""
 
     left: int
@@ -40,18 +40,21 @@ class Plan(Struct, frozen=True):
     memory: float = inf  # The bytes of the largest factor.
 
 
-def make_plan(problem: Problem, kept: Scope, exact: bool = True, patience: float = inf) -> Plan:
+def make_plan(
+    problem: Problem, kept: Scope, exact: bool = True, patience: float = inf, uses: int = 1
+) -> Plan:
     """The best plan found, with a search whose length is in proportion to that plan's cost.
 
-    With little `patience` the search ends early, as there is another way to the answer.
+    With little `patience` the search ends early, as there is another way to the answer. A plan
+    with many `uses` repays a longer one.
     """
     best, spent = Plan(), 0.0
     for order in _orders(problem, kept):
         if order is not None:
             plan = plan_for(problem, order, kept, exact)
             best = plan if plan.cost < best.cost else best
-        spent += len(problem.factors) * _SEARCH_PER_VARIABLE
-        if 2 * spent > min(best.cost, patience) or spent > 3:
+        spent += len(problem.factors) * _SEARCH_PER_FACTOR
+        if 4 * spent > min(best.cost * uses, patience) or spent > 1:
             break
     return best
 
@@ -64,89 +67,117 @@ def plan_for(
     A variable is dropped as soon as no other factor holds it, but those of `later`, which end
     the order, wait for all the rest.
     """
-    planner = _Planner(problem, {*kept, *later}, exact)
+    rank = {variable: position for position, variable in enumerate(order)}
+    rank.update(dict.fromkeys(kept, len(order)))
+    planner = _Planner(problem, rank, exact)
+    planner.hold((*kept, *later), 1)
     for position, variable in enumerate(order):
         if position == len(order) - len(later):
-            planner.kept = set(kept)
-        if variable in planner.holders:
-            planner.join(planner.holders[variable])
-    if kept:
-        planner.join({index for variable in kept for index in planner.holders[variable]})
-    roots = [index for index, used in enumerate(planner.used) if not used]
-    cost = sum([step.cost for step in planner.steps])
-    return Plan(planner.steps, roots, cost, max(planner.cells, default=1), planner.memory)
+            planner.hold(later, -1)
+        if bucket := planner.buckets[position]:
+            planner.empty(bucket, variable)
+    result = [planner.join(planner.buckets[len(order)])] if kept else []
+    largest = max(planner.cells, default=1)
+    roots = planner.scalars + result
+    return Plan(planner.steps, roots, sum([s.cost for s in planner.steps]), largest, planner.memory)
 
 
 def _orders(problem: Problem, kept: Scope) -> Iterator[list[int] | None]:
     scopes, sizes = [factor.scope for factor in problem.factors], problem.sizes
-    neighbours = ordering.neighbours_of(scopes)
-    stages = [neighbours.keys() - kept]
-    first = ordering.greedy_order(neighbours, stages, ordering.smallest_factor(sizes))
+    core = ordering.neighbours_of(scopes)
+    fringe = ordering.remove_fringe(core, kept)
+    stages = [core.keys() - kept]
+
+    def order(score: ordering.Score, thorough: bool) -> list[int] | None:
+        neighbours = {variable: others.copy() for variable, others in core.items()}
+        rest = ordering.greedy_order(neighbours, stages, score, thorough)
+        return None if rest is None else fringe + rest
+
+    first = order(ordering.smallest_factor(sizes), False) if stages[0] else fringe
     yield first
+    if not stages[0]:
+        return
+    yield order(ordering.fewest_new_arcs(sizes, True, {}), False)
+    yield fringe + [
+        variable for variable in ordering.sweep_order(core, kept) if variable not in kept
+    ]
     from random import Random
 
     chance = Random(0)
-    for attempt in range(_MOST_TRIES if first is not None else 2):
-        neighbours = ordering.neighbours_of(scopes)
-        if attempt == 1:
-            yield [v for v in ordering.sweep_order(neighbours, kept) if v not in kept]
-            continue
-        noise = {v: chance.uniform(1, 1.6) for v in neighbours} if attempt > 2 else {}
-        score = ordering.fewest_new_arcs(sizes, attempt % 2 == 0, noise)
-        yield ordering.greedy_order(neighbours, stages, score, thorough=True)
+    for attempt in range(_MOST_TRIES if first is not None else 1):
+        noise = {variable: chance.uniform(1, 1.6) for variable in core} if attempt > 1 else {}
+        yield order(ordering.fewest_new_arcs(sizes, attempt % 2 == 1, noise), True)
 
 
 class _Planner:
-    def __init__(self, problem: Problem, kept: set[int], exact: bool) -> None:
-        self.size_of, self.kept, self.exact = problem.sizes.__getitem__, kept, exact
+    """Bucket elimination on scopes alone. A factor waits with the first of its variables to go."""
+
+    def __init__(self, problem: Problem, rank: dict[int, int], exact: bool) -> None:
+        self.sizes, self.rank_of, self.exact = problem.sizes, rank.__getitem__, exact
         self.scopes = [factor.scope for factor in problem.factors]
         self.cells = [len(factor.cells) for factor in problem.factors]
         self.bits = [potential.bits for potential in problem.potentials]
-        self.used = [False] * len(self.scopes)
         self.steps: list[Step] = []
         self.memory = 0.0
-        self.holders: dict[int, set[int]] = {}
+        self.scalars: list[int] = []
+        self.buckets: list[list[int]] = [[] for _ in range(len(rank) + 1)]
+        self.holders = holders = dict.fromkeys(rank, 0)  # How many factors hold each variable.
         for index, scope in enumerate(self.scopes):
             for variable in scope:
-                self.holders.setdefault(variable, set()).add(index)
+                holders[variable] += 1
+            (self.buckets[min(map(self.rank_of, scope))] if scope else self.scalars).append(index)
 
-    def join(self, indices: set[int]) -> None:
-        if len(indices) == 1:
-            [only] = indices
-            if any(variable not in self.kept for variable in self.scopes[only]):
-                self._step(only, -1)
-            return
-        heap = [(self.cells[index], self.bits[index], index) for index in indices]
+    def hold(self, variables: Scope, change: int) -> None:
+        """A variable with a holder that is no factor is never summed out."""
+        for variable in variables:
+            self.holders[variable] += change
+
+    def empty(self, bucket: list[int], variable: int) -> None:
+        made = self.join(bucket)
+        if variable in self.scopes[made]:
+            made = self._step(made, -1, (variable,))
+        scope = self.scopes[made]
+        (self.buckets[min(map(self.rank_of, scope))] if scope else self.scalars).append(made)
+
+    def join(self, bucket: list[int]) -> int:
+        if len(bucket) == 1:
+            return bucket[0]
+        if len(bucket) == 2:
+            return self._step(bucket[0], bucket[1], self.scopes[bucket[1]])
+        heap = [(self.cells[index], self.bits[index], index) for index in bucket]
         heapify(heap)
         while len(heap) > 1:
-            made = self._step(heappop(heap)[2], heappop(heap)[2])
-            heappush(heap, (self.cells[made], self.bits[made], made))
-
-    def _step(self, left: int, right: int) -> int:
-        made, scope, other_bits = len(self.scopes), self.scopes[left], 0
-        if right >= 0:
-            scope = tuple(dict.fromkeys(self.scopes[right] + scope))
-            other_bits, self.used[right] = self.bits[right], True
-        kept, summed = [], []
-        for variable in scope:
-            holders = self.holders[variable]
-            holders.discard(left)
-            holders.discard(right)
-            if holders or variable in self.kept:
-                holders.add(made)
-                kept.append(variable)
-            else:
-                del self.holders[variable]
-                summed.append(variable)
-        cells = prod(map(self.size_of, kept))
-        terms, bits = cells * prod(map(self.size_of, summed)), self.bits[left] + other_bits
-        each = _TERM + bits * _BIT + self.bits[left] * other_bits * _BIT_PAIR
-        cost = _STEP + min(terms, 1e200) * (each if self.exact else _FLOAT_TERM)
-        self.memory = max(self.memory, min(cells, 1e200) * (40 + bits / 7 if self.exact else 8))
-        self.steps.append(Step(left, right, tuple(kept), tuple(summed), terms, cost))
-        self.used[left] = True
-        self.used.append(False)
-        self.scopes.append(tuple(kept))
-        self.cells.append(cells)
-        self.bits.append(bits)
+            right = heappop(heap)[2]
+            made = self._step(heap[0][2], right, self.scopes[right])
+            heapreplace(heap, (self.cells[made], self.bits[made], made))
         return made
+
+    def _step(self, left: int, right: int, others: Scope) -> int:
+        """`others` is the scope of `right`, or with no right factor the variable to sum out."""
+        scope = own = self.scopes[left]
+        terms, count, holders = self.cells[left], 1, self.holders
+        summed: Scope = ()
+        for variable in others:
+            if variable not in own:
+                scope += (variable,)
+                terms *= self.sizes[variable]
+            elif holders[variable] > 2:
+                holders[variable] -= 1
+            else:
+                summed += (variable,)
+                count *= self.sizes[variable]
+        if summed:
+            scope = tuple([variable for variable in scope if variable not in summed])
+        bits = self.bits[left] + (self.bits[right] if right >= 0 else 0)
+        cost = _STEP if terms < _FEW_TERMS else self._cost(terms, count, self.bits[left], bits)
+        self.steps.append(Step(left, right, scope, summed, terms, cost))
+        self.scopes.append(scope)
+        self.cells.append(terms // count)
+        self.bits.append(bits)
+        return len(self.bits) - 1
+
+    def _cost(self, terms: int, count: int, left_bits: int, bits: int) -> float:
+        each = _TERM + bits * _BIT + left_bits * (bits - left_bits) * _BIT_PAIR
+        cell_bytes = 40 + bits / 7 if self.exact else 8
+        self.memory = max(self.memory, min(terms // count, 1e200) * cell_bytes)
+        return _STEP + min(terms, 1e200) * (each if self.exact else _FLOAT_TERM)

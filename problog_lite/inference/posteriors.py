@@ -14,12 +14,15 @@ from problog_lite.inference.elimination import (
     Contraction,
     check_plan,
     exact_contraction,
+    exact_inputs,
     is_affordable,
     run_plan,
 )
 from problog_lite.inference.factors import UNIT, Factor, spread
 from problog_lite.inference.lowering import Lowered, lowered
+from problog_lite.inference.messages import kept_messages
 from problog_lite.inference.plan import Plan, make_plan
+from problog_lite.inference.potentials import Potentials
 from problog_lite.inference.problem import Problem
 from problog_lite.inference.weights import Weight, product
 from problog_lite.network.network import Network
@@ -29,17 +32,27 @@ Evidence = Sequence[Condition]
 
 # Past this estimate, a program of rules is first tried as a decision diagram.
 _DIAGRAM_SECONDS = 0.15
+_FEW_FACTORS = 30
+
+
+def prepare(network: Network) -> None:
+    """Do ahead the work that many questions about this network would share."""
+    network.derived(kept_messages)
 
 
 def posterior(
     network: Network, targets: Sequence[str], evidence: Evidence = (), exact: bool = True
 ) -> list[Number]:
     """P(targets | evidence), for each combination of the targets' values, last one fastest."""
+    kept = network.known(kept_messages) if exact and len(targets) == 1 else None
+    if kept and (found := kept.weights(targets[0], evidence)):
+        return network.derived(Potentials).weigher.normalised(found)
     if prod([len(network[name].values) for name in targets]) > limits.TABLE_CELLS:
         raise LimitError(f"This table would pass the limit of {limits.TABLE_CELLS:,} cells.")
     program = lowered(network, [*targets, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, targets, evidence)
-    problem.drop_the_unconnected()
+    if len(problem.factors) > _FEW_FACTORS or problem.source.weigher.symbols:
+        problem.drop_the_unconnected()
     exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, problem.kept, exact, _patience(program))
     if counted := _by_diagram(program, plan, targets, evidence):
@@ -56,7 +69,7 @@ def posterior(
 
     if exact:
         return problem.source.weigher.normalised(
-            weights(problem.factors, exact_contraction(problem, plan))
+            weights(exact_inputs(problem, plan), exact_contraction(problem, plan))
         )
     from problog_lite.inference.floats import approximately
 
@@ -74,7 +87,7 @@ def probability(network: Network, conditions: Evidence) -> Number:
     if counted := _by_diagram(program, plan, (), conditions):
         return problem.source.weigher.quotient(counted[0][0], counted[1])
     check_plan(plan)
-    factors = run_plan(plan, problem.factors, exact_contraction(problem, plan))
+    factors = run_plan(plan, exact_inputs(problem, plan), exact_contraction(problem, plan))
     weight = product(spread(factors[root], (), ())[0] for root in plan.roots)
     scale = product(potential.scale for potential in problem.potentials)
     return problem.source.weigher.quotient(weight, scale)
@@ -108,7 +121,7 @@ def marginals(
         return [problem.over_all_values(found.get(v, UNIT), (v,)) for v in problem.targets]
 
     if exact:
-        rows = weights(problem.factors, exact_contraction(problem, plan))
+        rows = weights(exact_inputs(problem, plan), exact_contraction(problem, plan))
         return dict(zip(names, map(problem.source.weigher.normalised, rows), strict=True))
     from problog_lite.inference.floats import approximately
 

@@ -1,11 +1,14 @@
 """Each variable's table or rules, as whole-number factors that know where their zeros are."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import compress
 from itertools import product as combinations
 from math import prod
+from operator import or_
+from typing import TypeVar
 
-from problog_lite.inference.factors import Factor, Picker, Scope, picker
+from problog_lite.inference.factors import Factor, Scope
 from problog_lite.inference.weights import Weigher, Weight
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Cause, Rules, Table, Variable
@@ -16,44 +19,61 @@ Domains = tuple[Domain, ...]
 # A head with more rows than this gets one small factor for each rule, and not a table.
 _PLAIN_ROWS = 8
 _PLAIN_CAUSES = 16
+_REMEMBERED = 32
+_BINARY_DIGITS = bytes.maketrans(b"\0\1", b"01")
+_Known = TypeVar("_Known")
 
 
 class Potential:
     """A factor of the network. Its true value is `cells / scale`."""
 
+    __slots__ = (
+        "_masks",
+        "_slices",
+        "_supports",
+        "bits",
+        "factor",
+        "has_zeros",
+        "scale",
+        "scope",
+        "shape",
+        "whole",
+    )
+
     def __init__(
         self, scope: Scope, shape: tuple[int, ...], cells: list[Weight], scale: Weight = 1
     ) -> None:
-        self.scope, self.shape, self.cells, self.scale = scope, shape, cells, scale
+        self.scope, self.shape, self.scale = scope, shape, scale
+        self.factor = Factor(scope, cells)
         self.has_zeros = not all(cells)
         self.whole = tuple([(1 << size) - 1 for size in shape])
         self.bits = scale.bit_length() if type(scale) is int else 1
+        self._masks: list[list[int]] = []
+        self._supports: dict[Domains, Domains] = {}
+        self._slices: dict[Domains, Factor] = {}
 
     def supported(self, domains: Domains) -> Domains:
         """The values, within these domains, that have some cell other than zero."""
-        live = -1
-        for masks, domain, whole in zip(self._masks, domains, self.whole, strict=True):
-            if domain != whole:
-                live &= sum([masks[value] for value in members(domain)])
-        return tuple(
-            [
-                sum([1 << value for value in members(domain) if masks[value] & live])
-                for masks, domain in zip(self._masks, domains, strict=True)
-            ]
+        return self._supports.get(domains) or _remember(
+            self._supports, domains, self._support(domains)
         )
 
     def within(self, domains: Domains) -> Factor:
         """The factor over these domains. A variable with one value left drops out."""
-        if domains == self.whole and 1 not in domains:
-            return Factor(self.scope, self.cells)
-        scope = tuple([v for v, d in zip(self.scope, domains, strict=True) if d & (d - 1)])
-        return Factor(scope, _slicer(self.shape, domains)(self.cells))
+        return self._slices.get(domains) or _remember(self._slices, domains, self._slice(domains))
 
-    @cached_property
-    def _masks(self) -> list[list[int]]:
-        """For each axis and value, a bit for each of its cells that is not zero."""
-        nonzero = int("".join(["1" if cell else "0" for cell in reversed(self.cells)]), 2)
-        return [[mask & nonzero for mask in axis] for axis in _axis_masks(self.shape)]
+    def _slice(self, domains: Domains) -> Factor:
+        scope = tuple([v for v, d in zip(self.scope, domains, strict=True) if d & (d - 1)])
+        return Factor(scope, _sliced(self.factor.cells, self.shape, domains))
+
+    def _support(self, domains: Domains) -> Domains:
+        self._masks = self._masks or _cell_masks(self.shape, self.factor.cells)
+        live = -1
+        for masks, domain, whole in zip(self._masks, domains, self.whole, strict=True):
+            if domain != whole:
+                live &= reduce(or_, map(masks.__getitem__, members(domain)))
+        pairs = zip(self._masks, domains, strict=True)
+        return tuple([sum([1 << v for v in members(d) if masks[v] & live]) for masks, d in pairs])
 
 
 class Potentials:
@@ -64,13 +84,26 @@ class Potentials:
         self.weigher = Weigher(network)
         self.number = {name: number for number, name in enumerate(network.variables)}
         self.sizes = [len(variable.values) for variable in network]
+        self.whole = [(1 << size) - 1 for size in self.sizes]
+        self.constants = [number for number, size in enumerate(self.sizes) if size == 1]
         self.subtracts = False  # Whether some weight is negative.
         self._made: dict[str, list[Potential]] = {}
 
-    def of(self, name: str) -> list[Potential]:
-        if (made := self._made.get(name)) is None:
-            made = self._made[name] = self._make(self.variables[name])
-        return made
+    def above(self, names: Iterable[str]) -> list[Potential]:
+        """The factors of these variables and of their ancestors."""
+        potentials: list[Potential] = []
+        seen = dict.fromkeys(names)
+        waiting = list(seen)
+        for name in waiting:
+            variable = self.variables[name]
+            if name not in self._made:
+                self._made[name] = self._make(variable)
+            potentials += self._made[name]
+            for parent in variable.parents:
+                if parent not in seen:
+                    seen[parent] = None
+                    waiting.append(parent)
+        return potentials
 
     def _make(self, variable: Variable) -> list[Potential]:
         scope = tuple([self.number[name] for name in (*variable.parents, variable.name)])
@@ -129,6 +162,7 @@ class Potentials:
     def _switch(self) -> int:
         self.subtracts = True
         self.sizes.append(2)
+        self.whole.append(0b11)
         return len(self.sizes) - 1
 
     def _potential(self, scope: Scope, cells: list[Weight], scale: Weight = 1) -> Potential:
@@ -146,10 +180,31 @@ def _rows_meeting(shape: tuple[int, ...], body: tuple[tuple[int, int, bool], ...
     return [all((row[axis] == value) == holds for axis, value, holds in body) for row in rows]
 
 
-@lru_cache(maxsize=1024)
-def _slicer(shape: tuple[int, ...], domains: Domains) -> Picker:
-    strides = [prod(shape[axis + 1 :]) for axis in range(len(shape))]
-    return picker([[v * s for v in members(d)] for s, d in zip(strides, domains, strict=True)])
+def _sliced(cells: list[Weight], shape: tuple[int, ...], domains: Domains) -> list[Weight]:
+    """One axis at a time, last first."""
+    run = 1
+    for size, domain in zip(shape[::-1], domains[::-1], strict=True):
+        values = members(domain)
+        if len(values) == 1 and run == 1:
+            cells = cells[values[0] :: size]
+        elif len(values) < size:
+            is_kept = b"".join([bytes([domain >> value & 1]) * run for value in range(size)])
+            cells = list(compress(cells, is_kept * (len(cells) // len(is_kept))))
+        run *= len(values)
+    return cells
+
+
+def _remember(known: dict[Domains, _Known], domains: Domains, found: _Known) -> _Known:
+    if len(known) >= _REMEMBERED:
+        known.clear()
+    known[domains] = found
+    return found
+
+
+def _cell_masks(shape: tuple[int, ...], cells: Sequence[Weight]) -> list[list[int]]:
+    """For each axis and value, a bit for each of its cells that is not zero."""
+    nonzero = int(bytes(map(bool, cells)).translate(_BINARY_DIGITS)[::-1], 2)
+    return [[mask & nonzero for mask in axis] for axis in _axis_masks(shape)]
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,6 @@ from problog_lite.errors import ImpossibleEvidenceError
 from problog_lite.inference.factors import Factor, Scope, spread
 from problog_lite.inference.potentials import Potential, Potentials, members
 from problog_lite.inference.weights import Weight
-from problog_lite.network.graph import parents_first
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
 
@@ -16,31 +15,37 @@ class Problem:
     """Variables that are no ancestors of a target or of the evidence sum to 1, and are left out."""
 
     def __init__(
-        self, network: Network, targets: Sequence[str], evidence: Sequence[Condition]
+        self,
+        network: Network,
+        targets: Sequence[str],
+        evidence: Sequence[Condition],
+        rule_out_zeros: bool = True,
     ) -> None:
         source = self.source = network.derived(Potentials)
-        variables = network.variables
-        named = [*targets, *[condition.variable for condition in evidence]]
-        relevant = parents_first(named, lambda name: variables[name].parents)
-        self.potentials = [potential for name in relevant for potential in source.of(name)]
+        self.potentials = source.above([*targets, *[each.variable for each in evidence]])
         self.targets = tuple([source.number[name] for name in targets])
-        self.domains: dict[int, int] = {}
-        for potential in self.potentials:
-            self.domains.update(zip(potential.scope, potential.whole, strict=True))
+        self.domains, self.sizes = source.whole.copy(), source.sizes.copy()
+        self._narrowed = set(source.constants)
         for name, value, holds in evidence:
-            self.domains[source.number[name]] &= 1 << value if holds else ~(1 << value)
-        self._rule_out_zeros()
-        self.sizes = {variable: domain.bit_count() for variable, domain in self.domains.items()}
+            variable = source.number[name]
+            self._narrow(
+                variable, self.domains[variable] & (1 << value if holds else ~(1 << value))
+            )
+        if rule_out_zeros:
+            self._rule_out_zeros()
         self.kept = tuple([variable for variable in self.targets if self.sizes[variable] > 1])
-        domain_of = self.domains.__getitem__
-        self.factors = [p.within(tuple(map(domain_of, p.scope))) for p in self.potentials]
+        domain_of, is_whole = self.domains.__getitem__, self._narrowed.isdisjoint
+        self.factors = [
+            each.factor if is_whole(each.scope) else each.within(tuple(map(domain_of, each.scope)))
+            for each in self.potentials
+        ]
 
     def drop_the_unconnected(self) -> None:
         """Leave out the parts that can only scale the answer, and cannot make it 0/0."""
-        holders: dict[int, list[int]] = {variable: [] for variable in self.sizes}
+        holders: dict[int, list[int]] = {}
         for index, factor in enumerate(self.factors):
             for variable in factor.scope:
-                holders[variable].append(index)
+                holders.setdefault(variable, []).append(index)
         waiting, needed = list(self.kept), set()
         for potential, factor in zip(self.potentials, self.factors, strict=True):
             if potential.has_zeros:
@@ -64,23 +69,26 @@ class Problem:
         found = dict(zip(live, weights, strict=True))
         return [found.get(values, 0) for values in combinations(*map(range, shape))]
 
+    def _narrow(self, variable: int, domain: int) -> None:
+        if not domain:
+            raise ImpossibleEvidenceError("The evidence is impossible.")
+        self.domains[variable], self.sizes[variable] = domain, domain.bit_count()
+        self._narrowed.add(variable)
+
     def _rule_out_zeros(self) -> None:
         """Drop each value that some factor gives only zeros, until no more can be dropped."""
         domains = self.domains
-        if not all(domains.values()):
-            raise ImpossibleEvidenceError("The evidence is impossible.")
-        waiting = dict.fromkeys([p for p in reversed(self.potentials) if p.has_zeros])
-        holders = _holders(waiting)
+        sparse = [potential for potential in self.potentials if potential.has_zeros]
+        waiting, holders = dict.fromkeys(sparse), None
         while waiting:
             potential, _ = waiting.popitem()
             before = tuple(map(domains.__getitem__, potential.scope))
             if (after := potential.supported(before)) == before:
                 continue
-            if not all(after):
-                raise ImpossibleEvidenceError("The evidence is impossible.")
+            holders = holders or _holders(sparse)
             for variable, old, new in zip(potential.scope, before, after, strict=True):
                 if new != old:
-                    domains[variable] = new
+                    self._narrow(variable, new)
                     waiting.update(holders[variable])
             del waiting[potential]
 

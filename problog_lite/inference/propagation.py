@@ -2,11 +2,10 @@
 
 from math import prod
 
-from problog_lite.inference.elimination import Contraction, run_plan
+from problog_lite.inference.elimination import Contraction, run_plan, watched
 from problog_lite.inference.factors import UNIT, Factor, Scope
 from problog_lite.inference.plan import Plan
 from problog_lite.inference.problem import Problem
-from problog_lite.inference.progress import WATCHER
 
 
 def propagate(
@@ -38,12 +37,11 @@ def propagate(
             for variable in readings.get(index, ()):
                 posteriors[variable] = combined(inside[index], outside[index], (variable,))
 
-    with WATCHER.get()(plan.cost) as advance:
-        for made, step in reversed(list(enumerate(plan.steps, len(inputs)))):
-            message, inside[made] = outside.pop(made, UNIT), UNIT
-            send(step.left, message, inside[step.right] if step.right >= 0 else UNIT)
-            send(step.right, message, inside[step.left])
-            advance(step.cost)
+    for step in watched(plan.steps[::-1], plan.cost):
+        inside.pop()
+        message = outside.pop(len(inside), UNIT)
+        send(step.left, message, inside[step.right] if step.right >= 0 else UNIT)
+        send(step.right, message, inside[step.left])
     return posteriors
 
 

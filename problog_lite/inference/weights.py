@@ -5,6 +5,7 @@ A weight is an integer or, in a model with symbols, a polynomial.
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from itertools import chain
 from math import lcm
 from typing import Any, TypeAlias
 
@@ -33,20 +34,20 @@ class Weigher:
 
     def scaled(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
         """All the rows' entries as weights, and the one scale that they share."""
-        distinct = {id(row): row for row in rows}
-        ratios = {key: list(map(self.ratio, row)) for key, row in distinct.items()}
-        scale = _common_multiple([bottom for row in ratios.values() for _, bottom in row])
-        weights = {
-            key: [top * (scale // bottom) for top, bottom in row] for key, row in ratios.items()
-        }
-        cells: list[Weight] = []
-        for row in rows:
-            cells += weights[id(row)]
-        return cells, scale
+        # Readers give equal numbers one object, so even a large table has few to convert.
+        entries = list(chain.from_iterable(rows))
+        keys = list(map(id, entries))
+        distinct = dict(zip(keys, entries, strict=True))
+        ratios = list(map(self.ratio, distinct.values()))
+        scale = _common_multiple([bottom for _, bottom in ratios])
+        weights = dict(
+            zip(distinct, [top * (scale // bottom) for top, bottom in ratios], strict=True)
+        )
+        return list(map(weights.__getitem__, keys)), scale
 
     def quotient(self, top: Weight, bottom: Weight) -> Number:
-        if type(top) is int and type(bottom) is int:
-            return Fraction(top, bottom)
+        if not self.symbols:
+            return Fraction(int(top), int(bottom))
         from problog_lite.exact.formula import quotient
 
         return quotient(self.symbols, top, bottom)

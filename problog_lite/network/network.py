@@ -59,6 +59,10 @@ class Network:
             self._derived[make] = make(self)
         return self._derived[make]  # type: ignore[no-any-return]
 
+    def known(self, make: Callable[["Network"], _Derived]) -> _Derived | None:
+        """What `derived(make)` gave, if it has been called."""
+        return self._derived.get(make)
+
     def ancestors(self, names: Iterable[str]) -> set[str]:
         """The variables themselves, and all that their probabilities depend on."""
         return reachable(names, lambda name: self.variables[name].parents)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import IncompleteError, KBError, Place
 from problog_lite.exact.numbers import Number
 
 TRUE_FALSE = ("true", "false")
@@ -84,9 +84,9 @@ class Variable(Struct, frozen=True):
     def missing_numbers(self) -> KBError:
         """The error for a question that needs numbers which this variable lacks."""
         if isinstance(self.law, Gap) and self.law.message:
-            return KBError(self.law.message, self.law.place)
+            return IncompleteError(self.law.message, self.law.place)
         given = f" | {', '.join(self.parents)}" if self.parents else ""
-        return KBError(f"This needs P({self.name}{given}), but {self.name} has no numbers.")
+        return IncompleteError(f"This needs P({self.name}{given}), but {self.name} has no numbers.")
 
 
 def true_index(values: tuple[str, ...]) -> int | None:

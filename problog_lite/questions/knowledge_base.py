@@ -8,22 +8,22 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import ImpossibleEvidenceError, IncompleteError, KBError, Place, Source
 from problog_lite.exact.expressions import to_sympy
+from problog_lite.exact.numbers import Number
 from problog_lite.files import FilePath
+from problog_lite.inference.posteriors import posterior, prepare
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.language.reading import read_question
 from problog_lite.language.splitting import without_quotes
-from problog_lite.language.values import value_index
 from problog_lite.model.loading import Loaded, read_file, read_text
 from problog_lite.model.model import Model
 from problog_lite.network.variable import Condition
 from problog_lite.questions import asking
 from problog_lite.questions.answer import Answer, renderer
-from problog_lite.questions.context import Context, without_observed_gaps
+from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import probability_of
-from problog_lite.questions.setting import Observation, Setting
 
 if TYPE_CHECKING:
     import sympy
@@ -106,15 +106,11 @@ class KnowledgeBase:
 
     def distribution(self, variable: str, given: Evidence | None = None) -> "dict[str, sympy.Expr]":
         """The probability of each of the variable's values."""
-        model = self.context.model
         name = self._name(variable)
-        if self.context.standing or model.evidence_clauses:
-            setting = self.context.setting([name], self._tests(given or {}))
-        else:
-            observations = tuple([self._observation(*item) for item in (given or {}).items()])
-            network = model.network([name, *[o.conditions[0].variable for o in observations]])
-            setting = without_observed_gaps(Setting(network, (), observations))
-        return dict(zip(model.values(name), map(to_sympy, setting.posterior([name])), strict=True))
+        numbers = self._plain_posterior(name, given or {})
+        if numbers is None:
+            numbers = self.context.setting([name], self._tests(given or {})).posterior([name])
+        return dict(zip(self.context.model.values(name), map(to_sympy, numbers), strict=True))
 
     def dsep(self, first: Variables, second: Variables, given: Variables = ()) -> "Independence":
         """The proof that two sets are d-separated by a third, or that they are not."""
@@ -168,27 +164,41 @@ class KnowledgeBase:
         pairs = zip(mentions, map(_value_text, given.values()), strict=True)
         return [syntax.Test(mention, "=", value, mention.place) for mention, value in pairs]
 
-    def _observation(self, variable: str, value: bool | int | str) -> Observation:
-        name, text = self._name(variable), _value_text(value)
-        index = value_index(name, self.context.model.values(name), text)
-        return Observation(f"{name} = {text}", (Condition(name, index),))
+    def _plain_posterior(self, name: str, given: Evidence) -> list[Number] | None:
+        """For tables and exact spellings, where resolving would take longer than the answer."""
+        model = self.context.model
+        if self.context.standing or model.clauses or model.evidence_clauses:
+            return None
+        values = model.names.tabled
+        try:
+            evidence = [Condition(n, values[n].index(_value_text(v))) for n, v in given.items()]
+            return posterior(model.network(()), [name], evidence)
+        except (KeyError, ValueError, ImpossibleEvidenceError, IncompleteError):
+            return None  # The long way round accepts more, and explains what it does not.
 
 
 def load(path: FilePath) -> KnowledgeBase:
     """A file in any supported format, or a bundled example by its name."""
-    return KnowledgeBase(read_file(path))
+    return _prepared(read_file(path))
 
 
 def parse(text: str) -> KnowledgeBase:
     """The text of a `.kb` file."""
-    return KnowledgeBase(read_text(Source("<text>", text)))
+    return _prepared(read_text(Source("<text>", text)))
 
 
 def from_pgmpy(model: Any) -> KnowledgeBase:
     from problog_lite.formats import peers
 
     imported = peers.from_pgmpy(model)
-    return KnowledgeBase(Loaded(Model(imported.network), notes=imported.notes))
+    return _prepared(Loaded(Model(imported.network), notes=imported.notes))
+
+
+def _prepared(loaded: Loaded) -> KnowledgeBase:
+    """A program keeps a knowledge base for many questions, unlike one run of the command."""
+    if not loaded.model.clauses:
+        prepare(loaded.model.whole())
+    return KnowledgeBase(loaded)
 
 
 def _value_text(value: bool | int | str) -> str:

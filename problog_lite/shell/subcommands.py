@@ -10,7 +10,7 @@ from problog_lite.errors import KBError, Source, raise_all, suggestion
 from problog_lite.language import asks, syntax
 from problog_lite.language.reading import read_question
 from problog_lite.model import loading
-from problog_lite.questions.knowledge_base import KnowledgeBase, load
+from problog_lite.questions.knowledge_base import KnowledgeBase
 from problog_lite.render.document import Grid
 from problog_lite.render.text import blocks_text
 from problog_lite.shell.output import Output
@@ -77,7 +77,7 @@ def examples(options: Namespace, output: Output) -> None:
 
 
 def _load(name: str, output: Output) -> KnowledgeBase:
-    kb = load(name)
+    kb = KnowledgeBase(loading.read_file(name))
     for note in kb.notes:
         output.note(note)
     return kb

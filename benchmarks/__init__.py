@@ -1,0 +1,1 @@
+"""Speed beside the peers. `python -m benchmarks` runs it all."""

@@ -1,0 +1,178 @@
+"""The bnlearn networks, which come with pgmpy, beside pyAgrum and pgmpy."""
+
+import gc
+import json
+import random
+import warnings
+from fractions import Fraction
+from importlib.util import find_spec
+from pathlib import Path
+
+import problog_lite
+from benchmarks.measuring import agree, heading, mean_line, row, run, seconds_text, timed, times
+from problog_lite.exact.numbers import read_integer
+from problog_lite.language.spelling import condition_text, name_text
+
+MEDIUM = "asia sachs child insurance alarm hailfinder hepar2 win95pts andes pigs water pathfinder"
+LARGEST = "barley mildew diabetes link munin munin1 munin2 munin3 munin4"
+ALL = f"cancer earthquake survey {MEDIUM} {LARGEST}"
+
+
+def path_of(name):
+    return Path(find_spec("pgmpy").origin).parent / "utils" / "example_models" / f"{name}.bif.gz"
+
+
+def questions(network, seed, count, fewest=1):
+    """Different questions: a variable, and up to ten leaves with values from a forward sample."""
+    rng = random.Random(seed)
+    leaves = [name for name in network.named if not network.graph.children[name]]
+    found = {}
+    while len(found) < count:
+        world = {}
+        for variable in network.in_order():
+            index = 0
+            for parent in variable.parents:
+                index = index * len(network[parent].values) + world[parent]
+            weights = [float(entry) for entry in variable.law.rows[index]]
+            [world[variable.name]] = rng.choices(range(len(weights)), weights)
+        seen = sorted(rng.sample(leaves, min(len(leaves), rng.randint(fewest, 10))))
+        target = rng.choice([name for name in network.named if name not in seen])
+        evidence = {name: network[name].values[world[name]] for name in seen}
+        found[target, *evidence.items()] = (target, evidence)
+    return list(found.values())
+
+
+def pyagrum_engines(network):
+    """A fresh engine for each question, and one that is reused."""
+    import pyagrum
+
+    peer = pyagrum.BayesNet()
+    for variable in network:
+        peer.add(pyagrum.LabelizedVariable(variable.name, "", list(variable.values)))
+    for variable in network:
+        for parent in reversed(variable.parents):
+            peer.addArc(parent, variable.name)
+        peer.cpt(variable.name).fillWith([float(p) for each in variable.law.rows for p in each])
+    kept = pyagrum.LazyPropagation(peer)
+    kept.junctionTree()  # Our `load` plans ahead too.
+
+    def ask(engine, target, evidence):
+        engine.setEvidence(evidence)
+        engine.setTargets({target})
+        engine.makeInference()
+        return engine.posterior(target).tolist()
+
+    return (lambda *q: ask(pyagrum.LazyPropagation(peer), *q)), (lambda *q: ask(kept, *q))
+
+
+def pgmpy_engine(kb):
+    warnings.simplefilter("ignore")
+    from pgmpy.inference import VariableElimination
+
+    engine = VariableElimination(kb.to_pgmpy())
+    return lambda target, evidence: engine.query(
+        [target], evidence, show_progress=False
+    ).values.tolist()
+
+
+def total_time(engine, asked):
+    gc.collect()
+    return timed(lambda: [engine(*question) for question in asked])
+
+
+def loaded_networks(seed, names=MEDIUM):
+    """Each side answers each question once, on a network that it has just loaded."""
+    heading(
+        "Exact posteriors on a loaded network",
+        "Network",
+        "problog-lite",
+        "pyAgrum",
+        "pgmpy",
+        "Against pyAgrum",
+        "Against pgmpy",
+    )
+    problog_lite.load("burglary").distribution("Alarm")  # Imports are not timed, on any side.
+    ratios = []
+    for name in names.split():
+        kb = problog_lite.load(path_of(name))
+        network = kb.context.model.whole()
+        asked = questions(network, seed, 20)
+        peers = [*pyagrum_engines(network), pgmpy_engine(kb)]
+        ours, answers = total_time(kb.distribution, asked)
+        runs = [total_time(peer, asked) for peer in peers]
+        for _, theirs in runs:
+            for exact, rounded in zip(answers, theirs, strict=True):
+                agree(exact.values(), rounded, name)
+        agrum, pgmpy = min(runs[0][0], runs[1][0]), runs[2][0]
+        ratios.append(agrum / ours)
+        each = [seconds_text(seconds / len(asked)) for seconds in (ours, agrum, pgmpy)]
+        row(name, *each, times(agrum / ours), times(pgmpy / ours))
+    mean_line("Against pyAgrum", ratios)
+
+
+def floats(seed, names=LARGEST):
+    heading(
+        "Floating point on the nine largest",
+        "Network",
+        "problog-lite",
+        "pyAgrum",
+        "pgmpy",
+        "Against the faster",
+    )
+    ratios = []
+    for name in names.split():
+        kb = problog_lite.load(path_of(name))
+        network = kb.context.model.whole()
+        asked = questions(network, seed, 3, fewest=10)
+        texts = [[question_text(network, *question)] for question in asked]
+        ours, answers = total_time(lambda text, kb=kb: kb.ask(text, approximate=True), texts)
+        runs = [total_time(peer, asked) for peer in (pyagrum_engines(network)[0], pgmpy_engine(kb))]
+        for _, theirs in runs:
+            for answer, rounded in zip(answers, theirs, strict=True):
+                agree(answer.numbers, rounded, name)
+        ratios.append(min(seconds for seconds, _ in runs) / ours)
+        each = [seconds_text(seconds / len(asked)) for seconds in (ours, runs[0][0], runs[1][0])]
+        row(name, *each, times(ratios[-1]))
+    mean_line("Against the faster", ratios)
+
+
+def from_the_file(seed, names=ALL):
+    heading(
+        "An exact posterior from the file, whole process",
+        "Network",
+        "Variables",
+        "Time",
+        "Memory",
+        "Digits",
+    )
+    run("problog-lite", "ask", path_of("water"), "marginals")
+    for name in names.split():
+        network = problog_lite.load(path_of(name)).context.model.whole()
+        [question] = questions(network, seed, 1, fewest=10)
+        done = run(
+            "problog-lite", "ask", path_of(name), question_text(network, *question), "--json"
+        )
+        if not done.finished:
+            row(name, len(network.named), "no answer", "", "")
+            continue
+        values = [value.split("/") for value in json.loads(done.output)["values"].values()]
+        agree(
+            [Fraction(*map(read_integer, v)) for v in values],
+            pyagrum_engines(network)[0](*question),
+            name,
+        )
+        digits = max(len(value[-1]) for value in values)
+        row(
+            name,
+            len(network.named),
+            seconds_text(done.seconds),
+            f"{done.megabytes} MB",
+            f"{digits:,}",
+        )
+
+
+def question_text(network, target, evidence):
+    values = [
+        (name, network[name].values, network[name].values.index(v)) for name, v in evidence.items()
+    ]
+    return f"dist {name_text(target)} | {', '.join(condition_text(*each) for each in values)}"
