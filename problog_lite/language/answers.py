@@ -38,7 +38,7 @@ def read_items(cell: Cell) -> list[Cell]:
     # `<0,1>` is two numbers, but `<0,3, 0,7>` is not four.
     if comma := re.search(r"(?<![\w./])(?:0,(?:[2-9]|[0-9]{2})[0-9]*(?![0-9./]))", inner.text):
         raise KBError(DECIMAL_COMMA, part(inner, comma.start(), comma.end()).place)
-    return split(inner, r"[,;]|\b(?i:and|or)\b")
+    return split(inner, r"[,;]|\b(?i:and|or)\b|(?<=[0-9%])\s+(?=[0-9]*[./][0-9])")
 
 
 def read_entries(cell: Cell) -> list[tuple[Cell | None, Cell]]:
@@ -55,9 +55,9 @@ def read_entries(cell: Cell) -> list[tuple[Cell | None, Cell]]:
 
 
 def read_values(cell: Cell) -> list[Cell]:
-    """The values in `a`, `"a,true"` or `(a, T)`, as they are spelled."""
-    inner = unwrapped(cell)
-    return [Cell(bare(each.text), each.place) for each in split(inner, "[,;]")]
+    """The values in `a`, `T F`, `"a,true"` or `(a, T)`, as they are spelled."""
+    values = split(unwrapped(cell), r"[,;]|(?<=\w) +(?=[-+~¬!]?\w)")
+    return [Cell(bare(each.text), each.place) for each in values]
 
 
 def read_truth(cell: Cell, is_independence: bool) -> bool:

@@ -29,6 +29,10 @@ class Key(ABC):
     def text(self) -> str:
         """The right answer, whole, in a form that passes."""
 
+    def suited_to(self, cell: Cell) -> "Key":
+        """The key for this form of answer, where a question allows two."""
+        return self
+
     @abstractmethod
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
         """Raises `KBError` if the text is no answer to this kind of question."""

@@ -14,6 +14,10 @@ from problog_lite.questions.context import Context
 from problog_lite.questions.number_keys import CountKey, DistributionKey, NumberKey, TableKey
 
 
+class NoOneAnswerError(KBError):
+    """The question is sound, but it cannot be marked."""
+
+
 def markable(ask: asks.Ask) -> asks.Ask:
     """The question whose answer is marked, or the error that there is none."""
     match ask.question:
@@ -41,7 +45,7 @@ def key_for(
             vector = partial(_distribution_key, names, within, context) if names else None
             return NumberKey(right.number, within, vector)
         case probabilities.Distribution():
-            return DistributionKey(right.columns, right.numbers, within)
+            return DistributionKey(right, within)
         case probabilities.ConditionalTable():
             return TableKey(right, within)
     if isinstance(question, asks.Query | asks.Evaluate):
@@ -105,4 +109,4 @@ def _distribution_key(question: asks.Listing, within: Fraction | None, context: 
 
 
 def _no_one_answer(subject: str, advice: str = "") -> KBError:
-    return KBError(f"{subject} has no one right answer to mark. {advice}".rstrip())
+    return NoOneAnswerError(f"{subject} has no one right answer to mark. {advice}".rstrip())

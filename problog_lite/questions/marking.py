@@ -1,12 +1,14 @@
 """Mark answers to a question, whose right answer is computed once."""
 
 from fractions import Fraction
-from functools import partial
-from typing import ClassVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite import limits
+from problog_lite.errors import KBError, LimitError, Place, Source
+from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.language.syntax import Cell
@@ -15,7 +17,13 @@ from problog_lite.questions.answer import Answer
 from problog_lite.questions.answer_key import Arithmetic, Key
 from problog_lite.questions.context import Context
 from problog_lite.questions.key_choice import key_for, markable
+from problog_lite.questions.number_keys import DistributionKey
+from problog_lite.questions.rationing import Ration, Spending
+from problog_lite.questions.slips import Slip, SlipFinder
 from problog_lite.questions.verdicts import PASSING, Verdict
+
+if TYPE_CHECKING:
+    from problog_lite.questions.exercise import Exercise
 
 
 class Checked(Answer, frozen=True):
@@ -25,7 +33,9 @@ class Checked(Answer, frozen=True):
     given: str
     right: Answer
     right_text: str  # The right answer as one would type it.
+    right_numbers: tuple[Number, ...] = ()  # Where the right answer is made of numbers.
     remark: str = ""
+    slips: tuple[Slip, ...] = ()  # Each one gives the very digits of the answer.
     has_steps: bool = False  # Whether `steps` can show the working of this question.
 
     @property
@@ -45,25 +55,35 @@ class Marker:
         self.context = asking.bound(self.ask, context)
         self.key: Key = key_for(self.ask.question, self.right, self._within(), self.context)
         self.symbols = self.context.model.symbols
+        self._finders: dict[Key, SlipFinder] = {}
 
     def mark(self, text: str) -> Checked:
-        """For anyone's text. Raises `KBError` if it cannot be read as an answer."""
+        """For anyone's text. Raises `KBError` if it is no answer, or too much work to read."""
+        self.check_length(text)
         source = Source("<answer>", text.strip())
-        return self.mark_cell(Cell(source.text, Place(source, 0)))
+        return self.mark_cell(Cell(source.text, Place(source, 0)), Spending(self._ration).value)
 
-    def mark_cell(self, cell: Cell, value: Arithmetic | None = None) -> Checked:
+    def check_length(self, text: str) -> None:
+        if len(text) > (most := limits.ANSWER_CHARACTERS + 4 * len(self.key.text)):
+            raise LimitError(f"An answer to this question may have at most {most:,} characters.")
+
+    def mark_cell(self, cell: Cell, value: Arithmetic) -> Checked:
         if not cell.text:
             raise KBError("The answer is missing.", cell.place)
         try:
-            found = self.key.judge(cell, value or partial(evaluate, symbols=self.symbols))
+            key = self.key.suited_to(cell)
+            found = key.judge(cell, value)
         except KBError as error:
             raise error.at(cell.place) from None
+        has_slipped = found.numbers and found.verdict not in PASSING
         return Checked(
             found.verdict,
             cell.text,
-            self.right,
-            self.key.text,
+            key.right if isinstance(key, DistributionKey) else self.right,
+            key.text,
+            key.numbers,
             found.remark,
+            self._finder(key).matching(found.numbers) if has_slipped else (),
             has_steps=self._probability is not None,
             question=self.ask.text,
             label=self.ask.label,
@@ -71,7 +91,25 @@ class Marker:
             notes=self.right.notes,
         )
 
-    @property
+    def _finder(self, key: Key) -> SlipFinder:
+        if key not in self._finders:
+            from problog_lite.questions.hypotheses import hypotheses
+
+            work = partial(self._exercise, key)
+            self._finders[key] = SlipFinder(key.numbers, partial(hypotheses, key.numbers, work))
+        return self._finders[key]
+
+    def _exercise(self, key: Key) -> "Exercise | None":
+        from problog_lite.questions.exercise import exercise_for
+
+        columns = key.columns if isinstance(key, DistributionKey) else ()
+        return exercise_for(self.ask.question, tuple(c.name for c in columns), self.context)
+
+    @cached_property
+    def _ration(self) -> Ration:
+        return Ration(self.key.numbers, self.symbols)
+
+    @cached_property
     def _probability(self) -> syntax.Probability | None:
         match self.ask.question:
             case asks.Evaluate(syntax.Probability() as probability):

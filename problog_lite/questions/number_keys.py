@@ -12,8 +12,8 @@ from problog_lite.language.syntax import Cell
 from problog_lite.language.values import value_index
 from problog_lite.network.variable import true_index
 from problog_lite.questions.answer_key import Arithmetic, Judgement, Key, Shape, right_if
-from problog_lite.questions.probabilities import Column, ConditionalTable
-from problog_lite.questions.verdicts import PASSING, Written, verdict_of, worst, written
+from problog_lite.questions.probabilities import Column, ConditionalTable, Distribution
+from problog_lite.questions.verdicts import PASSING, Verdict, Written, verdict_of, worst, written
 
 
 class NumberKey(Key):
@@ -33,11 +33,13 @@ class NumberKey(Key):
     def text(self) -> str:
         return exact_text(self.numbers[0])
 
+    def suited_to(self, cell: Cell) -> Key:
+        return self._distribution if answers.is_list(cell) else self
+
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
-        if answers.is_list(cell):
-            return self._distribution.judge(cell, value)
         given = read_number(cell, value, self.numbers[0])
-        return Judgement(verdict_of(given, self.numbers[0], self.within), numbers=(given,))
+        verdict = verdict_of(given, self.numbers[0], self.within)
+        return Judgement(verdict, _why_close(given, self.numbers[0], verdict), (given,))
 
     @cached_property
     def _distribution(self) -> Key:
@@ -59,10 +61,9 @@ class CountKey(NumberKey):
 class DistributionKey(Key):
     shape = "numbers"
 
-    def __init__(
-        self, columns: Sequence[Column], numbers: Sequence[Number], within: Fraction | None
-    ) -> None:
-        self.columns, self.numbers, self.within = columns, tuple(numbers), within
+    def __init__(self, right: Distribution, within: Fraction | None) -> None:
+        self.right, self.within = right, within
+        self.columns, self.numbers = right.columns, right.numbers
 
     @cached_property
     def text(self) -> str:
@@ -160,7 +161,20 @@ def _judge_entries(
     verdict = worst(verdicts)
     if verdict in PASSING:
         return Judgement(verdict)
-    return Judgement(verdict, f"The entry for {names[verdicts.index(verdict)]} decides.", given)
+    index = verdicts.index(verdict)
+    why = _why_close(given[index], numbers[index], verdict)
+    return Judgement(verdict, f"The entry for {names[index]} is {verdict}. {why}".rstrip(), given)
+
+
+def _why_close(given: Written, true: Number, verdict: Verdict) -> str:
+    if verdict != "close":
+        return ""
+    if not (given.has_two_digits and given.is_within(3, true)):
+        return "One significant digit is too few: give at least two."
+    assert isinstance(true, Fraction)
+    if int(true / Fraction(10) ** given.exponent) == given.digits:
+        return "The digits are cut off, where the last one should be rounded."
+    return "The last digit is one off."
 
 
 def _row_names(columns: Sequence[Column]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from problog_lite.exact.numbers import Number, decimal_parts
-from problog_lite.language.syntax import Expression, Numeral
+from problog_lite.language.syntax import Expression, Numeral, Operation
 
 Verdict: TypeAlias = Literal["exact", "rounded", "close", "wrong"]
 VERDICTS: tuple[Verdict, ...] = ("exact", "rounded", "close", "wrong")
@@ -39,11 +39,21 @@ class Written(Struct, frozen=True):
 
 
 def written(expression: Expression, number: Number) -> Written:
-    if not isinstance(expression, Numeral):
-        return Written(number)
-    text = expression.text.replace("−", "-")
+    match expression:
+        case Numeral():
+            return _decimal(expression, number, 0)
+        case Operation(
+            (Numeral() as first, Operation((Numeral(text="10"), Numeral() as power), ("^",))),
+            ("*",),
+        ) if power.value.denominator == 1:  # 6.28 × 10^-4 is 6.28e-4.
+            return _decimal(first, number, int(power.value))
+    return Written(number)
+
+
+def _decimal(numeral: Numeral, number: Number, shift: int) -> Written:
+    text = numeral.text.replace("−", "-")
     digits, exponent = decimal_parts(text.removesuffix("%").rstrip())
-    return Written(number, digits, exponent - 2 * text.endswith("%"), "." not in text)
+    return Written(number, digits, exponent + shift - 2 * text.endswith("%"), "." not in text)
 
 
 def verdict_of(answer: Written, true: Number, within: Fraction | None = None) -> Verdict:

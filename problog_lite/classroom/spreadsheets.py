@@ -1,0 +1,199 @@
+"""A table of answers, as spreadsheets and online forms save it."""
+
+import csv
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from os.path import basename
+
+from msgspec import Struct
+
+from problog_lite import limits
+from problog_lite.classroom.labels import Labels
+from problog_lite.classroom.submission import Medium, Submission, shortened
+from problog_lite.errors import KBError, Source
+
+_SEPARATORS = ",;\t|"
+_TITLE_ROWS = 50
+_LISTED = 10
+# The likeliest first. A student's name is made of every column that the first match finds.
+_NAME_HEADINGS = [
+    r"student|(?:student'?s? ?|full ?|your )?name",
+    r"(?:first|given|last|family|sur) ?name",
+    r"(?:student ?|user ?)(?:id|number|no)|sid|user ?name|login",
+    r"e-?mail(?: address)?",
+    r"id",
+    r".*\b(?:name|student)\b.*",
+]
+_NO_NAME = re.compile(r"(?i).*(?:time|date|score|total|zeit|horodat).*")
+_ABOUT_AN_ANSWER = re.compile(
+    r"(?i)(?:^[-:( ]{0,3}|\[)(?:score|points?|marks?|feedback|verdict|comments?)[])]?$"
+)
+
+
+class _Row(Struct, frozen=True):
+    line: int
+    cells: list[str]
+    is_broken: bool = False  # By a quote that is never closed.
+
+
+class _Header(Struct, frozen=True):
+    separator: str
+    row: _Row
+    columns: dict[str, list[int]]  # For each label that has any.
+
+
+def has_header(source: Source, labels: Labels) -> bool:
+    """Whether a file that is not named as a table is one all the same."""
+    with _long_cells():
+        header = _header(source, labels)
+    if header is None:
+        return False
+    return sum(labels.named(cell) is not None for cell in header.row.cells) > 1
+
+
+def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submission]:
+    with _long_cells():
+        header = _header(source, labels)
+        if header is None:
+            raise KBError(
+                f"{source.name} has no row of headings that names the sheet's questions. It needs "
+                f"a row for each student, under headings such as: student,{_listed(labels.labels)}"
+            )
+        rows = [row for row in _rows(source, header.separator) if row.line > header.row.line]
+    names = _name_columns(header)
+    notes += _column_notes(basename(source.name), header, names, labels)
+    rows = [row for row in rows if row.cells != header.row.cells]
+    if len(header.columns) == 1 and _has_labels_below(rows, header, labels):
+        raise KBError(
+            f"{source.name} has the questions down a column. It needs a column for each question, "
+            "and a row for each student."
+        )
+    if not rows:
+        raise KBError(f"{source.name} has headings, but no students below them.")
+    return [_submission(row, header, names, source) for row in rows]
+
+
+def _has_labels_below(rows: Sequence[_Row], header: _Header, labels: Labels) -> bool:
+    [[column, *_]] = header.columns.values()
+    below = [cell for row in rows for cell in row.cells[column : column + 1]]
+    return 2 * sum(labels.named(cell) is not None for cell in below) > len(below)
+
+
+def _submission(row: _Row, header: _Header, names: Sequence[int], source: Source) -> Submission:
+    cells = row.cells + [""] * (len(header.row.cells) - len(row.cells))
+    origin = f"line {row.line} of {basename(source.name)}"
+    student = shortened(" ".join(cells[column] for column in names), 200) or origin
+    if fault := _fault(row, header):
+        return Submission(student, origin, {}, fault=f"{fault} See {origin}.")
+    answers = {label: [cells[c] for c in columns] for label, columns in header.columns.items()}
+    has_commas = header.separator == ";"
+    medium: Medium = "spreadsheet with decimal commas" if has_commas else "spreadsheet"
+    return Submission(student, origin, answers, medium=medium)
+
+
+def _fault(row: _Row, header: _Header) -> str:
+    if row.is_broken:
+        return "A quote in this row is not closed, so its columns cannot be told apart."
+    extra = row.cells[len(header.row.cells) :]
+    # A spare separator at the end is harmless, unless an answer looks cut in two.
+    is_cut = header.separator == "," and re.search(r",0,[0-9]", ",".join(["", *row.cells]))
+    is_open = any(cell[:1] in tuple("<{[") and cell[-1] not in ">}]" for cell in row.cells)
+    if any(extra) or (extra and (is_cut or is_open)):
+        return (
+            "This row has more cells than there are headings, so its answers may be in the wrong "
+            f"columns. An answer that holds {header.separator!r} needs quotes around it."
+        )
+    return ""
+
+
+def _header(source: Source, labels: Labels) -> _Header | None:
+    """The first row that names several labels, or else the fullest that names one."""
+    found = []
+    for separator in _SEPARATORS:
+        for row in islice(_rows(source, separator), _TITLE_ROWS):
+            if columns := _label_columns(row.cells, labels):
+                found.append(_Header(separator, row, columns))
+                if len(columns) > 1 and any(map(labels.named, row.cells)):
+                    break
+    return max(found, key=lambda header: _likeness(header, labels), default=None)
+
+
+def _likeness(header: _Header, labels: Labels) -> tuple[int, bool, int, int]:
+    is_exact = any(map(labels.named, header.row.cells))
+    return min(len(header.columns), 2), is_exact, -header.row.line, len(header.columns)
+
+
+def _label_columns(cells: Sequence[str], labels: Labels) -> dict[str, list[int]]:
+    """A heading is a label or, as forms write it, a label and then the question."""
+    exact: dict[str, list[int]] = {}
+    worded: dict[str, list[int]] = {}
+    for column, cell in enumerate(cells):
+        if label := labels.named(cell):
+            exact.setdefault(label, []).append(column)
+        elif (start := labels.leading(cell)) and not _ABOUT_AN_ANSWER.search(start[1]):
+            worded.setdefault(start[0], []).append(column)
+    return worded | exact
+
+
+def _name_columns(header: _Header) -> list[int]:
+    taken = {column for columns in header.columns.values() for column in columns}
+    free = {
+        column: " ".join(cell[:200].replace("_", " ").split()).strip(":?*. ")
+        for column, cell in enumerate(header.row.cells)
+        if column not in taken
+    }
+    for pattern in _NAME_HEADINGS:
+        if found := [column for column, text in free.items() if re.fullmatch(pattern, text, re.I)]:
+            return found if "first" in pattern else found[:1]
+    others = [column for column, text in free.items() if not _NO_NAME.fullmatch(text)]
+    return ([column for column in others if free[column]] or others)[:1]
+
+
+def _column_notes(name: str, header: _Header, names: Sequence[int], labels: Labels) -> list[str]:
+    used = {*names, *(column for columns in header.columns.values() for column in columns)}
+    unused = [cell for column, cell in enumerate(header.row.cells) if cell and column not in used]
+    missing = [label for label in labels.labels if label not in header.columns]
+    twice = [label for label, columns in header.columns.items() if len(columns) > 1]
+    notes = {
+        f"{name} has no column for": missing,
+        f"{name} has several columns for": twice,
+        f"These columns of {name} are not labels of the sheet, and are not marked": unused,
+    }
+    return [f"{words}: {_listed(items, ', ')}" for words, items in notes.items() if items]
+
+
+def _rows(source: Source, separator: str) -> Iterator[_Row]:
+    """The rows that are not blank. A stray quote spoils its own row, and swallows no other."""
+    lines, start = source.text.split("\n"), 0
+    while start < len(lines):
+        rest = (f"{lines[index]}\n" for index in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        first = start
+        try:
+            for cells in reader:
+                if any(stripped := [cell.strip() for cell in cells]):
+                    yield _Row(start + 1, stripped)
+                start = first + reader.line_num
+            return
+        except csv.Error:
+            [cells] = csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)
+            is_broken = lines[start].count('"') % 2 == 1
+            start += 1
+            yield _Row(start, [cell.strip() for cell in cells], is_broken)
+
+
+@contextmanager
+def _long_cells() -> Iterator[None]:
+    """One enormous answer must be read, to score 0 alone."""
+    usual = csv.field_size_limit(limits.FILE_BYTES)
+    try:
+        yield
+    finally:
+        csv.field_size_limit(usual)
+
+
+def _listed(items: Sequence[str], separator: str = ",") -> str:
+    shown = [shortened(item, 30) for item in items[:_LISTED]]
+    return separator.join(shown + ["..."] * (len(items) > _LISTED))

@@ -1,0 +1,26 @@
+"""One student's answers, as they were handed in."""
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, TypeAlias
+
+from msgspec import Struct
+
+# A spreadsheet changes what is typed into it. One that writes semicolons has decimal commas.
+Medium: TypeAlias = Literal["text", "spreadsheet", "spreadsheet with decimal commas"]
+
+
+class Submission(Struct, frozen=True):
+    student: str
+    origin: str  # The file, or its line.
+    answers: Mapping[str, Sequence[str]]  # All that was given under each label of the sheet.
+    notes: tuple[str, ...] = ()
+    medium: Medium = "text"
+    fault: str = ""  # Why none of it can be read.
+
+
+def shortened(text: str, most: int = 60) -> str:
+    """A student's text as one printable line of bounded length."""
+    cut = " ".join(text[: 4 * most].split())
+    if not cut.isprintable():
+        cut = "".join(letter if letter.isprintable() else "?" for letter in cut)
+    return cut if len(cut) <= most and len(text) <= 4 * most else f"{cut[:most]}..."
