@@ -1,0 +1,118 @@
+"""`numerically I(X, Y | Z)`: independence by the numbers, whatever the arcs say."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from math import prod
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from problog_lite import limits
+from problog_lite.errors import LimitError
+from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.independence.reachability import separated
+from problog_lite.language import asks, syntax
+from problog_lite.language.spelling import condition_text
+from problog_lite.network.entries import symbols_in
+from problog_lite.network.events import event_variables
+from problog_lite.network.network import Network
+from problog_lite.questions.answer import Answer
+from problog_lite.questions.context import Context
+from problog_lite.questions.separation import disjoint_sets
+from problog_lite.questions.setting import Observation, Setting, with_event
+
+Names = tuple[str, ...]
+
+
+class CounterExample(Struct, frozen=True):
+    """P(x | given) is `before`, and P(x | y, given) is `after`."""
+
+    x: Names
+    y: Names
+    given: Names
+    before: Number
+    after: Number
+
+
+class NumericIndependence(Answer, frozen=True):
+    """True when the numbers make the sets independent."""
+
+    view = "numerically"
+
+    xs: Names
+    ys: Names
+    given: Names  # Variables, each standing for all of its values.
+    fixed: Names  # Sentences, such as `~A`.
+    separated: bool  # Whether the arcs alone guarantee it.
+    counter_example: CounterExample | None = None
+    symbols: Names = ()
+    impossible_contexts: int = 0
+
+    def __bool__(self) -> bool:
+        return self.counter_example is None
+
+
+def answer_numerically(question: asks.Numerically, context: Context) -> NumericIndependence:
+    claim = question.claim
+    bare = [each for each in claim.known if isinstance(each, syntax.Mention)]
+    sentences = [each for each in claim.known if not isinstance(each, syntax.Mention)]
+    xs, ys, given = map(context.names, (claim.first, claim.second, bare))
+    about = [event_variables(context.event([sentence])) for sentence in sentences]
+    names = [*xs, *ys, *given, *(name for each in about for name in each)]
+    network = context.model.network(names).above(names)
+    context.model.require_defined(network, names)
+    lone = [each[0] for each in about if len(each) == 1]
+    disjoint_sets(network.graph, xs, ys, [*given, *lone])
+    setting = _setting(network, sentences, context)
+    pins_values = all(name in setting.observed for each in about for name in each)
+    known = {*given, *setting.observed}.difference(xs, ys)
+    is_separated = pins_values and separated(setting.network.graph, xs, ys, known)
+    fixed = tuple(observation.text for observation in setting.observations)
+    answer = NumericIndependence(xs, ys, given, fixed, is_separated)
+    if is_separated and not sentences:
+        return answer
+    return _tested(replace(answer, symbols=symbols_in(network)), setting)
+
+
+def _setting(network: Network, sentences: Sequence[syntax.Sentence], context: Context) -> Setting:
+    """These sentences alone: neither `observe` nor the file's evidence plays a part."""
+    observations = []
+    for sentence in sentences:
+        text = context.event_text(event := context.event([sentence]))
+        network, conditions = with_event(network, event, text)
+        observations.append(Observation(text, tuple(conditions), sentence.place))
+    return Setting(network, (), tuple(observations))
+
+
+def _tested(claim: NumericIndependence, setting: Setting) -> NumericIndependence:
+    network, groups = setting.network, (claim.given, claim.xs, claim.ys)
+    contexts, height, width = (prod(len(network[n].values) for n in group) for group in groups)
+    if contexts * height * width > limits.LISTED_ROWS:
+        raise LimitError(f"Their joint table would pass the limit of {limits.LISTED_ROWS:,} rows.")
+    cells = iter(setting.posterior([name for group in groups for name in group]))
+    impossible = 0
+    for context in range(contexts):
+        table = [list(islice(cells, width)) for _ in range(height)]
+        impossible += not any(map(any, table))
+        for row, column, before, after in _differences(table):
+            given, x, y = map(_conditions, [network] * 3, groups, (context, row, column))
+            example = CounterExample(x, y, (*given, *claim.fixed), before, after)
+            return replace(claim, counter_example=example)
+    return replace(claim, impossible_contexts=impossible)
+
+
+def _differences(table: list[list[Number]]) -> Iterator[tuple[int, int, Number, Number]]:
+    """Each row and column where P(row) and P(row | column) differ, with those two."""
+    columns = [sum(column, ZERO) for column in zip(*table, strict=True)]
+    if not (total := sum(columns, ZERO)):
+        return
+    for row, cells in enumerate(table):
+        before = sum(cells, ZERO) / total
+        for column, (cell, mass) in enumerate(zip(cells, columns, strict=True)):
+            if mass and cell / mass != before:
+                yield row, column, before, cell / mass
+
+
+def _conditions(network: Network, names: Names, position: int) -> Names:
+    values = next(islice(network.combinations(names), position, None))
+    return tuple(map(condition_text, names, [network[name].values for name in names], values))

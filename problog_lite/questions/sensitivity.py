@@ -1,0 +1,156 @@
+"""`sensitivity`: an answer as a function of one entry of a table."""
+
+from collections.abc import Collection, Mapping
+from itertools import chain, count
+from typing import TYPE_CHECKING
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from problog_lite.errors import ImpossibleEvidenceError, KBError
+from problog_lite.exact.expressions import to_sympy
+from problog_lite.exact.formula import Formula, quotient, symbol
+from problog_lite.exact.numbers import ONE, ZERO, Number
+from problog_lite.inference import posteriors
+from problog_lite.language import asks, syntax
+from problog_lite.language.spelling import condition_text, probability_text
+from problog_lite.model.model import Model
+from problog_lite.network.events import Is, conjuncts, event_variables
+from problog_lite.network.network import Network
+from problog_lite.network.tabulation import chance_of, rows_of
+from problog_lite.network.variable import Rules, Table, Variable
+from problog_lite.questions.answer import Answer
+from problog_lite.questions.context import Context
+
+if TYPE_CHECKING:
+    import sympy
+
+
+class Sensitivity(Answer, frozen=True):
+    view = "sensitivity"
+
+    number: Number  # The answer, in terms of `symbol`.
+    symbol: str
+    entry: str  # What the symbol stands for, such as `P(A | B, E)`.
+    entry_now: Number
+    now: Number | None  # None, like `slope`, if the evidence is impossible at present.
+    slope: Number | None
+    impossible_at: tuple[Number, ...]  # Values of the entry that rule the evidence out.
+
+    @property
+    def value(self) -> "sympy.Expr":
+        return to_sympy(self.number)
+
+
+class _Entry(Struct, frozen=True):
+    variable: Variable  # Its law is a table.
+    row: int
+    value: int
+    text: str
+
+
+class _Altered(Model):
+    """A model with one variable's table changed."""
+
+    def __init__(self, model: Model, variable: Variable) -> None:
+        self.__dict__.update(model.__dict__)
+        self._variable = variable
+
+    def network(self, names: Collection[str], settings: Mapping[str, int] | None = None) -> Network:
+        name, settings = self._variable.name, settings or {}
+        if name in settings:
+            return super().network(names, settings)
+        # Grounding drops rules on the strength of a fact's 0 or 1, unless `do` sets that fact.
+        loosened = {} if name in self.tabled or self.imported else {name: 0}
+        return super().network([*names, name], {**settings, **loosened}).replacing([self._variable])
+
+
+def answer_sensitivity(question: asks.Sensitivity, context: Context) -> Sensitivity:
+    entry = _entry(question.entry, context)
+    names = chain("xt", (f"x{index}" for index in count(1)))
+    name = next(each for each in names if each not in context.model.params)
+    altered = replace(context, model=_Altered(context.model, _varied(entry, name)), exact=True)
+    event = context.event(question.probability.events)
+    setting = altered.setting(event_variables(event), question.probability.givens)
+    number = setting.probability(event)
+    present = rows_of(entry.variable)[entry.row][entry.value]
+    now: Number | None
+    try:
+        as_it_is = replace(context, exact=True)
+        now = as_it_is.setting(event_variables(event), question.probability.givens).probability(
+            event
+        )
+        slope = _at(_derivative(number, name), name, present)
+    except ImpossibleEvidenceError:
+        now = slope = None
+    # P(evidence) is linear in the entry and never negative, so it can be 0 only at an end.
+    evidence = posteriors.probability(setting.network, setting.evidence)
+    impossible = tuple(end for end in (ZERO, ONE) if not _at(evidence, name, end))
+    return Sensitivity(number, name, entry.text, present, now, slope, impossible)
+
+
+def _entry(written: syntax.Probability, context: Context) -> _Entry:
+    subject = context.event(written.events)
+    if not isinstance(subject, Is) or len(subject.values) != 1:
+        raise KBError("An entry of a table is about one value of one variable.", written.place)
+    network = context.model.network([subject.variable])
+    variable, value = _with_table(network[subject.variable], written), min(subject.values)
+    sentences = [given for given in written.givens if isinstance(given, syntax.Sentence)]
+    parts = list(conjuncts(context.event(sentences)))
+    chosen = {p.variable: min(p.values) for p in parts if isinstance(p, Is) and len(p.values) == 1}
+    row, conditions = 0, []
+    for parent in variable.parents:
+        values = network[parent].values
+        row = row * len(values) + chosen.get(parent, 0)
+        conditions.append(condition_text(parent, values, chosen.get(parent, 0)))
+    text = probability_text(condition_text(variable.name, variable.values, value), conditions)
+    is_plain = len(sentences) == len(written.givens) and len(chosen) == len(parts)
+    if not is_plain or chosen.keys() != set(variable.parents):
+        raise KBError(
+            f"This is not an entry of the table of {variable.name}. An entry gives one value to "
+            f"each parent and to nothing else, as in {text}.",
+            written.place,
+        )
+    return _Entry(variable, row, value, text)
+
+
+def _with_table(variable: Variable, written: syntax.Probability) -> Variable:
+    if variable.from_joint or (isinstance(variable.law, Rules) and variable.parents):
+        source = "a `joint`" if variable.from_joint else "rules"
+        raise KBError(
+            f"{variable.name} is defined by {source}, so it has no table with such an entry. "
+            "Write a `param` in place of the number that should vary, and ask P(...).",
+            written.place,
+        )
+    if not isinstance(variable.law, Rules):
+        return variable
+    chance = chance_of(variable.law, {})
+    return replace(variable, law=Table(((chance, 1 - chance),)))
+
+
+def _varied(entry: _Entry, name: str) -> Variable:
+    """The entry becomes the symbol, and the rest of its row keeps its proportions."""
+    rows = list(rows_of(entry.variable))
+    old = rows[entry.row]
+    rest = 1 - old[entry.value]
+    if len(old) != 2 and not rest:
+        raise KBError(
+            f"{entry.text} is 1, so the other entries of its row have no proportions to keep. "
+            "Write the row with a `param`, and ask P(...)."
+        )
+    row = [(1 - symbol(name)) * (each / rest if rest else ONE) for each in old]
+    row[entry.value] = symbol(name)
+    rows[entry.row] = tuple(row)
+    return replace(entry.variable, law=Table(tuple(rows)))
+
+
+def _derivative(number: Number, name: str) -> Number:
+    if not isinstance(number, Formula) or name not in number.symbols:
+        return ZERO
+    top, bottom, index = number.numerator, number.denominator, number.symbols.index(name)
+    change = top.derivative(index) * bottom - top * bottom.derivative(index)
+    return quotient(number.symbols, change, bottom * bottom)
+
+
+def _at(number: Number, name: str, value: Number) -> Number:
+    return number.substitute({name: value}) if isinstance(number, Formula) else number
