@@ -2,42 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import groupby, pairwise
-from typing import Any, Literal
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.errors import LimitError
+from problog_lite.exact.conditions import Requirement, conditions_of
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.formula import Formula, quotient, symbol, symbols_of
-from problog_lite.exact.numbers import ZERO, Number, exact_text
+from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.exact.roots import (
     Irrational,
-    Real,
-    between,
-    nearby,
     real_roots,
     real_text,
-    sign_at,
 )
-
-
-class Requirement(Struct, frozen=True):
-    """That a number is defined, and is `>= 0` or `!= 0`."""
-
-    number: Number
-    relation: Literal[">=", "!="]
-    failure: str = ""  # What goes wrong otherwise.
-
-    def __str__(self) -> str:
-        return f"{exact_text(self.number)} {self.relation} 0"
-
-    def holds_at(self, point: Real) -> bool:
-        """For a number with at most one symbol."""
-        number = self.number
-        value = number if isinstance(number, Fraction) else sign_at(number, point)
-        return value is not None and (value >= 0 if self.relation == ">=" else value != 0)
 
 
 class Branch(Struct, frozen=True):
@@ -46,6 +25,10 @@ class Branch(Struct, frozen=True):
     centre: Number
     sign: int
     square: Number
+
+    @property
+    def symbols(self) -> tuple[str, ...]:
+        return symbols_of([self.centre, self.square])
 
     def to_sympy(self) -> Any:
         from sympy import sqrt
@@ -90,51 +73,6 @@ def free_cases(
                 yield f"{other} = {real_text(real, other)}"
 
 
-def conditions_of(requirements: Sequence[Requirement]) -> tuple[str, ...] | None:
-    """The requirements in short, or None if they are seen to be impossible."""
-    groups: dict[tuple[str, ...], list[Requirement]] = {}
-    for requirement in requirements:
-        groups.setdefault(symbols_of([requirement.number]), []).append(requirement)
-    conditions: list[str] = []
-    for symbols, group in sorted(groups.items(), key=lambda pair: (len(pair[0]), pair[0])):
-        if len(symbols) > 1:
-            conditions += map(str, group)
-        elif not (stretches := _stretches(group, "".join(symbols))):
-            return None
-        elif any(stretches):
-            conditions.append(" or ".join(stretches))
-    return tuple(dict.fromkeys(conditions))
-
-
-def _stretches(requirements: Sequence[Requirement], name: str) -> list[str]:
-    """Where requirements on one symbol all hold, such as `0 < p <= 1`; everywhere is ``."""
-    formulas = [each.number for each in requirements if isinstance(each.number, Formula)]
-    edges = real_roots(part for each in formulas for part in (each.numerator, each.denominator))
-    # No sign changes between two edges, so one point stands for all that lie there.
-    points: list[Real] = [-2 * abs(nearby(edges[0])) - 1] if edges else [ZERO]
-    for low, high in pairwise([*edges, 2 * abs(nearby(edges[-1])) + 1] if edges else []):
-        points += [low, between(low, high)]
-    verdicts = [all(each.holds_at(point) for each in requirements) for point in points]
-    texts = []
-    for holds, group in groupby(range(len(points)), verdicts.__getitem__):
-        run = list(group)
-        if holds:
-            texts.append(_stretch_text(run[0], run[-1], edges, name))
-    return texts
-
-
-def _stretch_text(first: int, last: int, edges: Sequence[Real], name: str) -> str:
-    """Odd positions are the edges, and even ones the gaps around them."""
-    if first == last and first % 2:
-        return f"{name} = {real_text(edges[first // 2], name)}"
-    left = right = ""
-    if first:
-        left = f"{real_text(edges[(first - 1) // 2], name)} {'<=' if first % 2 else '<'} "
-    if last < 2 * len(edges):
-        right = f" {'<=' if last % 2 else '<'} {real_text(edges[last // 2], name)}"
-    return f"{left}{name}{right}" if left or right else ""
-
-
 def _judged(root: Root, name: str, requirements: Sequence[Requirement]) -> Root:
     """The root with the conditions left on other symbols, or with the reason that it fails."""
     value, left = root.value, []
@@ -152,6 +90,8 @@ def _judged(root: Root, name: str, requirements: Sequence[Requirement]) -> Root:
             ):
                 return replace(root, failure=each.failure)
             left.append(replace(each, number=number))
+        elif isinstance(value, Branch) and len({*symbols, *value.symbols} - {name}) == 1:
+            left.append(_on_branch(each, name, value))
         else:
             left.append(each)
     if (conditions := conditions_of(left)) is None:
@@ -185,6 +125,22 @@ def _symbolic_roots(
         )
 
 
+def _on_branch(requirement: Requirement, name: str, branch: Branch) -> Requirement:
+    """The requirement with the branch put in, by Horner's rule on pairs `a + b * sqrt(square)`."""
+    number = requirement.number
+    assert isinstance(number, Formula)
+    # A product has the sign of the quotient, and is a polynomial.
+    product = quotient(number.symbols, number.numerator * number.denominator, number.numerator**0)
+    a: Number = ZERO
+    b: Number = ZERO
+    for coefficient in reversed(_coefficients(product, name)):
+        a, b = (
+            a * branch.centre + b * branch.sign * branch.square + coefficient,
+            a * branch.sign + b * branch.centre,
+        )
+    return replace(requirement, number=a, surd=b, square=branch.square)
+
+
 def _is_forbidden(factor: Formula, requirements: Sequence[Requirement]) -> bool:
     return any(r.relation == "!=" and factor in _factors(r.number) for r in requirements)
 
@@ -200,7 +156,7 @@ def _substituted(number: Number, name: str, value: Number) -> Number | None:
         return None
 
 
-def _coefficients(factor: Formula, name: str) -> list[Number]:
+def _coefficients(factor: Number, name: str) -> list[Number]:
     """Of each power of the symbol, the constant first."""
     found: list[Number] = []
     rest: Number = factor

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from problog_lite.exact.equations import Requirement
+from problog_lite.exact.conditions import Requirement
 from problog_lite.exact.formula import Formula, quotient
 from problog_lite.exact.numbers import Number
 from problog_lite.inference import posteriors

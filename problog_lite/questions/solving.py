@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError, LimitError
-from problog_lite.exact.equations import Branch, Root, conditions_of, free_cases, roots_of
+from problog_lite.exact.conditions import conditions_of
+from problog_lite.exact.equations import Branch, Root, free_cases, roots_of
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.formula import Formula, symbols_of
 from problog_lite.exact.numbers import Number

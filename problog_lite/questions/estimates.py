@@ -1,0 +1,167 @@
+"""`sample`: an estimate, from so many random samples or from a homework's own numbers."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import prod
+
+from msgspec.structs import replace
+
+from problog_lite import limits
+from problog_lite.errors import KBError, LimitError, suggestion
+from problog_lite.exact.numbers import Number, brief_text
+from problog_lite.inference.lowering import lowered
+from problog_lite.inference.plan import make_plan
+from problog_lite.inference.problem import Problem
+from problog_lite.inference.tallies import Method, Tally, allowed_values
+from problog_lite.language import asks, syntax
+from problog_lite.language.arithmetic import evaluate
+from problog_lite.network.entries import symbols_in
+from problog_lite.network.events import Event, event_variables
+from problog_lite.network.network import Network
+from problog_lite.questions.answer import Answer
+from problog_lite.questions.context import Context
+from problog_lite.questions.probabilities import Column, distribution_variables
+from problog_lite.questions.setting import Setting
+from problog_lite.questions.targets import with_indicator
+
+Target = Event | tuple[str, ...]  # An event, or the variables whose distribution is wanted.
+
+DEFAULT_SAMPLES, DEFAULT_SEED = 10_000, 0
+_CHEAP_SECONDS = 0.2
+_METHODS: dict[str, Method] = {
+    "prior": "prior",
+    "rejection": "rejection",
+    "weighting": "weighting",
+    "likelihood weighting": "weighting",
+    "gibbs": "gibbs",
+}
+
+
+class Estimate(Answer, frozen=True):
+    """Of an event's probability or, if there are `columns`, of their distribution."""
+
+    view = "estimates"
+
+    method: Method
+    columns: tuple[Column, ...]
+    tally: Tally
+    samples: int
+    exact: tuple[Number, ...] | None  # None where it would not be cheap.
+    seed: int | None = None
+    chains: int = 0
+
+    @property
+    def decimal(self) -> float:
+        """For a distribution, that of its first value. `tally` has them all."""
+        return self.tally.shares[0]
+
+    @property
+    def standard_error(self) -> float | None:
+        return self.tally.errors[0] if self.tally.errors else None
+
+
+def answer_sample(question: asks.Sample, context: Context) -> Estimate:
+    method, asked = _method(question.method), question.probability
+    samples = _whole_number(question.samples, "samples", 1, context)
+    seed = _whole_number(question.seed, "seed", 0, context)
+    columns = tuple(
+        Column(n, context.model.values(n)) for n in distribution_variables(asked, context)
+    )
+    if prod(len(column.values) for column in columns) > limits.LISTED_ROWS:
+        raise LimitError(f"This table would pass the limit of {limits.LISTED_ROWS:,} rows.")
+    target = tuple(column.name for column in columns) or context.event(asked.events)
+    names = target if isinstance(target, tuple) else tuple(event_variables(target))
+    setting = replace(context, exact=True).setting(names, asked.givens, whole=bool(question.using))
+    if question.using:
+        from problog_lite.questions.replaying import replayed
+
+        if question.seed is not None:
+            raise KBError(
+                "`using` gives the random numbers, so a seed has no use.", question.seed.place
+            )
+        return replayed(question, method, samples, columns, target, setting, context)
+    network = lowered(setting.network, wanted := [*names, *(c.variable for c in setting.evidence)])
+    above = network.network.above(wanted)
+    require_numbers(above)
+    exact = cheap_answer(setting, target)
+    samples, seed = samples or DEFAULT_SAMPLES, DEFAULT_SEED if seed is None else seed
+    tally, chains = setting.explaining(_sampled, method, above, target, setting, samples, seed)
+    if tally is None:
+        raise _nothing_kept(method, samples, is_possible=exact is not None)
+    return Estimate(method, columns, tally, samples, exact, seed, chains)
+
+
+def require_numbers(network: Network) -> None:
+    if symbols := symbols_in(network):
+        values = ", ".join(f"{symbol} = 1/10" for symbol in symbols[:3])
+        raise KBError(f"Sampling needs numbers, not symbols. Give values, as in: where {values}.")
+
+
+def cheap_answer(setting: Setting, target: Target) -> tuple[Number, ...] | None:
+    """The exact distribution of the outcomes, if the plan for it is a quick one."""
+    if not isinstance(target, tuple):
+        setting, name = with_indicator(setting, target)
+        target = (name,)
+    program = lowered(setting.network, [*target, *(each.variable for each in setting.evidence)])
+    problem = setting.explaining(Problem, program.network, target, setting.evidence)
+    plan = make_plan(problem, problem.kept, patience=_CHEAP_SECONDS)
+    return tuple(setting.posterior(target)) if plan.cost <= _CHEAP_SECONDS else None
+
+
+def _sampled(
+    method: Method,
+    network: Network,
+    target: Event | Sequence[str],
+    setting: Setting,
+    samples: int,
+    seed: int,
+) -> tuple[Tally | None, int]:
+    """The tally, and the number of chains that it came from."""
+    allowed = allowed_values(network, setting.evidence)
+    if method == "gibbs":
+        from problog_lite.inference.gibbs import chains_for, gibbs_tally
+
+        return gibbs_tally(network, target, allowed, samples, seed), chains_for(samples)
+    from problog_lite.inference.sampling import forward_tally
+
+    return forward_tally(network, target, allowed, samples, seed, method == "weighting"), 0
+
+
+def _nothing_kept(method: Method, samples: int, is_possible: bool) -> KBError:
+    cause = "too unlikely" if is_possible else "impossible, or too unlikely"
+    if method == "gibbs":
+        failure, advice = (
+            "Gibbs sampling found no state to start from",
+            "weighting with many samples",
+        )
+    elif method == "weighting":
+        failure, advice = f"All {samples:,} samples have weight 0", "more samples"
+    else:
+        failure, advice = f"All {samples:,} samples were rejected", "`by weighting` or more samples"
+    return KBError(
+        f"{failure}, so there are no accepted samples to estimate from: the evidence is {cause}. "
+        f"Try {advice}{', or ask P(...) itself' * is_possible}."
+    )
+
+
+def _method(word: syntax.Cell | None) -> Method:
+    if word is None:
+        return "weighting"
+    if (name := word.text.replace("-", " ")) not in _METHODS:
+        hint = suggestion(name, _METHODS)
+        raise KBError(f"The methods are prior, rejection, weighting and gibbs.{hint}", word.place)
+    return _METHODS[name]
+
+
+def _whole_number(
+    expression: syntax.Expression | None, option: str, least: int, context: Context
+) -> int | None:
+    if expression is None:
+        return None
+    number = evaluate(expression, context.model.symbols)
+    if not isinstance(number, Fraction) or number.denominator != 1 or number < least:
+        message = f"`{option}` takes a whole number from {least} up, not {brief_text(number)}."
+        raise KBError(message, expression.place)
+    if number >= 2**64:
+        raise LimitError(f"`{option}` takes a number below 2^64.", expression.place)
+    return int(number)

@@ -1,0 +1,112 @@
+"""`rebuild`: the minimal network for the same distribution, in another order."""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from math import prod
+
+from problog_lite import limits
+from problog_lite.errors import KBError, LimitError
+from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.formats.kb_writer import kb_text
+from problog_lite.formats.results import listed
+from problog_lite.independence.moral import MoralGraph
+from problog_lite.inference.posteriors import posterior
+from problog_lite.language import asks
+from problog_lite.network.graph import Graph, reachable
+from problog_lite.network.network import Network
+from problog_lite.network.variable import Gap, Table, Variable
+from problog_lite.questions.commands import Listing
+from problog_lite.questions.context import Context
+from problog_lite.questions.structure import parameters
+
+Row = tuple[Number, ...]
+Rows = dict[tuple[int, ...], Row]  # By the parents' values. Impossible ones are left out.
+
+
+class Rebuilt(Listing, frozen=True):
+    """`text` is the new network, which the view puts under some comments."""
+
+    view = "rebuilt"
+
+    network: Network
+    before: int | None  # The count of parameters, which a program with cycles does not have.
+    after: int
+    has_numbers: bool
+    with_impossible_rows: tuple[str, ...]
+    ignores_evidence: bool
+
+
+def answer_rebuild(question: asks.Rebuild, context: Context) -> Rebuilt:
+    order, model = context.names(question.order), context.model
+    network = model.whole(order)
+    model.require_defined(network)
+    if not model.is_finite:
+        raise KBError("This program has atoms that cannot all be listed, so it cannot be rebuilt.")
+    if missing := sorted(set(network.named) - set(order)):
+        raise KBError(f"The order must name every variable, and it lacks {listed(missing)}.")
+    gaps = [variable for variable in network if isinstance(variable.law, Gap)]
+    for unfinished in (variable for variable in gaps if variable.law != Gap()):
+        raise unfinished.missing_numbers()
+    variables, incomplete = [], []
+    for name, parents in _boundaries(network.graph, order):
+        law: Table | Gap = Gap()
+        if not gaps:
+            parents, rows = _minimal(parents, _conditional(network, name, parents))
+            size = len(network[name].values)
+            unused = (Fraction(1, size),) * size
+            law = Table(tuple(rows.get(key, unused) for key in network.combinations(parents)))
+            incomplete += [name] * (len(rows) < len(law.rows))
+        variables.append(Variable(name, network[name].values, parents, law))
+    new = Network(variables)
+    return Rebuilt(
+        kb_text(new),
+        new,
+        before=None if network.cycles else _parameters(network),
+        after=_parameters(new),
+        has_numbers=not gaps,
+        with_impossible_rows=tuple(incomplete),
+        ignores_evidence=bool(model.evidence or context.standing),
+    )
+
+
+def _boundaries(graph: Graph, order: Sequence[str]) -> Iterator[tuple[str, tuple[str, ...]]]:
+    """Each variable, with the fewest earlier ones that d-separate it from all the earlier ones."""
+    rank = {name: position for position, name in enumerate(order)}
+    moral = MoralGraph(graph, ())
+    for name in order:
+        moral.nodes |= reachable([name], lambda n: () if n in moral.nodes else graph.parents[n])
+        yield name, tuple(sorted(moral.neighbours([name]), key=rank.__getitem__))
+        moral.observable.add(name)
+
+
+def _conditional(network: Network, name: str, parents: tuple[str, ...]) -> Rows:
+    if prod(len(network[parent].values) for parent in parents) > limits.LISTED_ROWS:
+        raise LimitError(
+            f"In this order the arcs give {name} {len(parents)} parents, so its table would pass "
+            f"the limit of {limits.LISTED_ROWS:,} rows. Put causes before their effects."
+        )
+    joint, size = posterior(network, [*parents, name]), len(network[name].values)
+    rows = {}
+    for position, key in enumerate(network.combinations(parents)):
+        cells = joint[position * size : (position + 1) * size]
+        if total := sum(cells, ZERO):
+            rows[key] = tuple(cell / total for cell in cells)
+    return rows
+
+
+def _minimal(parents: tuple[str, ...], rows: Rows) -> tuple[tuple[str, ...], Rows]:
+    """Drop each parent that changes no possible row, given the parents that are still left.
+
+    With zeros, two parents may each be needless but not both, hence one at a time. By weak union,
+    a parent that is needed once stays needed, so one pass is enough.
+    """
+    for position in reversed(range(len(parents))):
+        fewer: Rows = {}
+        keys = (key[:position] + key[position + 1 :] for key in rows)
+        if all(fewer.setdefault(k, row) == row for k, row in zip(keys, rows.values(), strict=True)):
+            parents, rows = parents[:position] + parents[position + 1 :], fewer
+    return parents, rows
+
+
+def _parameters(network: Network) -> int:
+    return parameters(network.graph, {v.name: len(v.values) for v in network}).value

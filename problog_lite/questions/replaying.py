@@ -1,0 +1,200 @@
+"""`sample ... using`: a homework's random numbers, replayed draw by draw."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from itertools import count, islice
+
+from msgspec.structs import replace
+
+from problog_lite import limits
+from problog_lite.errors import KBError, LimitError
+from problog_lite.exact.numbers import ZERO, brief_text
+from problog_lite.inference.replay import OutOfNumbersError, Replay, Row, Sample, Values
+from problog_lite.inference.tallies import Allowed, Method, allowed_values, weighted_tally
+from problog_lite.language import asks, syntax
+from problog_lite.language.arithmetic import evaluate
+from problog_lite.network.events import holds
+from problog_lite.network.network import Network
+from problog_lite.network.tabulation import as_tables
+from problog_lite.network.variable import Role, Rules
+from problog_lite.questions.context import Context
+from problog_lite.questions.estimates import Estimate, Target, cheap_answer, require_numbers
+from problog_lite.questions.probabilities import Column
+from problog_lite.questions.setting import Setting
+
+
+class Replayed(Estimate, frozen=True, kw_only=True):
+    view = "replayed"
+
+    network: Network
+    variables: tuple[str, ...]  # The model's own, in the order of drawing.
+    added: Mapping[str, str]  # The variables that stand for a sensor or a sentence, in words.
+    allowed: Allowed
+    drawn: tuple[Sample, ...]
+    start: Sample | None  # Of a Gibbs chain. It is not counted.
+    weights: Row  # The total for each outcome: true then false, for an event.
+    unused: int  # How many of the numbers were left over.
+
+    @property
+    def numbers(self) -> Row:
+        """The estimate of each outcome, as an exact fraction."""
+        total = sum(self.weights, ZERO)
+        return tuple(weight / total for weight in self.weights)
+
+
+def replayed(
+    question: asks.Sample,
+    method: Method,
+    wanted: int | None,
+    columns: tuple[Column, ...],
+    target: Target,
+    setting: Setting,
+    context: Context,
+) -> Replayed:
+    numbers = tuple(_random_number(expression, context) for expression in question.using)
+    network, allowed = setting.network, allowed_values(setting.network, setting.evidence)
+    require_numbers(network)
+    if network.cycles:
+        raise KBError(
+            f"{network.cycles[0][0]} lies on a cycle of rules, so there is no order to draw in by "
+            "hand. Write `samples 10000` in place of `using`."
+        )
+    exact, certain = cheap_answer(setting, target), _certain(setting)
+    if method == "gibbs":
+        network = as_tables(network)
+        setting.explaining(_check_traps, network, allowed)
+    replay = Replay(network, allowed, certain, numbers)
+    start, drawn = _run(replay, method, wanted, question.using[-1])
+    weights, squares = _totals(drawn, target, network)
+    if not any(weights):
+        raise _nothing_kept(drawn, method)
+    own = set(setting.variables)
+    top = max(sample.weight for sample in drawn)
+    tally = weighted_tally(
+        [float(each / top) for each in weights],
+        [float(each / top**2) for each in squares],
+        sum(bool(sample.weight) for sample in drawn),
+    )
+    return Replayed(
+        method,
+        columns,
+        # The steps of one short chain are too alike to tell how far off they are.
+        replace(tally, errors=()) if start else tally,
+        len(drawn),
+        exact,
+        network=network,
+        variables=tuple(v.name for v in replay.order if v.name in own or v.role is Role.CHOICE),
+        added={
+            condition.variable: observation.text
+            for observation in setting.observations
+            for condition in observation.conditions
+            if condition.variable not in own
+        },
+        allowed=allowed,
+        drawn=tuple(drawn),
+        start=start,
+        weights=weights,
+        unused=len(numbers) - sum(map(_numbers_used, [*drawn, *filter(None, [start])])),
+    )
+
+
+def _random_number(expression: syntax.Expression, context: Context) -> Fraction:
+    number = evaluate(expression, context.model.symbols)
+    if not isinstance(number, Fraction) or not 0 <= number <= 1:
+        message = f"A random number lies between 0 and 1, but this is {brief_text(number)}."
+        raise KBError(message, expression.place)
+    return number
+
+
+def _certain(setting: Setting) -> frozenset[str]:
+    """What `do` sets, and the heads of rules that have no chance in them."""
+    heads = [
+        variable.name
+        for variable in setting.network
+        if isinstance(law := variable.law, Rules)
+        and all(cause.chance == 1 for cause in law.causes + law.vetoes)
+    ]
+    return frozenset([*heads, *(each.variable for each in setting.interventions)])
+
+
+def _check_traps(network: Network, allowed: Allowed) -> None:
+    from problog_lite.inference.sampling import laws_of
+    from problog_lite.inference.traps import check_traps, families_of
+
+    check_traps(families_of(laws_of(network, allowed)))
+
+
+def _run(
+    replay: Replay, method: Method, wanted: int | None, last: syntax.Expression
+) -> tuple[Sample | None, list[Sample]]:
+    """A chain's start, and the samples: as many as are wanted, or as the numbers are enough for."""
+    start, drawn, stage = None, list[Sample](), "the start" if method == "gibbs" else ""
+    try:
+        samples: Iterator[Sample] = (replay.forward(method) for _ in count())
+        if method == "gibbs":
+            start, stage = _possible_start(replay), ""
+            samples = replay.steps(start.values)
+        for sample in islice(samples, wanted and min(wanted, limits.REPLAYED_DRAWS + 1)):
+            drawn.append(sample)
+            if len(drawn) * len(replay.order) > limits.REPLAYED_DRAWS:
+                raise LimitError(
+                    f"This would show over {limits.REPLAYED_DRAWS:,} draws, which is the limit. "
+                    "Leave out `using`, and give `samples` alone."
+                )
+            if not (wanted or _numbers_used(sample)):
+                break
+    except OutOfNumbersError as error:
+        if wanted or not drawn:
+            stage = stage or f"{'step' if start else 'sample'} {len(drawn) + 1}"
+            advice = " A Gibbs chain uses its first numbers to draw its start." * (
+                method == "gibbs"
+            )
+            message = f"Too few random numbers: they run out at {error} in {stage}.{advice}"
+            raise KBError(message, last.place) from None
+    if not drawn:
+        raise KBError("Every variable is observed or certain, so Gibbs has nothing to resample.")
+    return start, drawn
+
+
+def _possible_start(replay: Replay) -> Sample:
+    start = replay.forward("gibbs")
+    for draw in start.draws:
+        if draw.weight == 0:
+            raise KBError(
+                "The first numbers draw the start of the chain, and in the state that they give, "
+                f"the evidence on {draw.name} has probability 0. Begin with other numbers."
+            )
+    return start
+
+
+def _numbers_used(sample: Sample) -> int:
+    return sum(draw.number is not None for draw in sample.draws)
+
+
+def _totals(drawn: Sequence[Sample], target: Target, network: Network) -> tuple[Row, Row]:
+    """For each outcome, the sum of its samples' weights and of their squares."""
+    keys: Sequence[object] = (
+        [*network.combinations(target)] if isinstance(target, tuple) else [True, False]
+    )
+    sums, squares = dict.fromkeys(keys, ZERO), dict.fromkeys(keys, ZERO)
+    for sample in drawn:
+        if sample.weight:
+            key = _outcome(target, sample.values)
+            sums[key] += sample.weight
+            squares[key] += sample.weight**2
+    return tuple(sums.values()), tuple(squares.values())
+
+
+def _outcome(target: Target, values: Values) -> object:
+    return tuple(values[n] for n in target) if isinstance(target, tuple) else holds(target, values)
+
+
+def _nothing_kept(drawn: Sequence[Sample], method: Method) -> KBError:
+    fate = "has weight 0" if method == "weighting" else "is rejected"
+    lines = [
+        f"\n  Sample {index} {fate} at "
+        f"{sample.rejected_at or next(d.name for d in sample.draws if d.weight == 0)}."
+        for index, sample in enumerate(drawn[:10], 1)
+    ]
+    advice = "Give more numbers" + ", or sample by weighting" * (method != "weighting")
+    return KBError(f"There are no accepted samples to estimate from. {advice}.{''.join(lines)}")

@@ -1,0 +1,181 @@
+"""Sampling by hand: each draw, rejection, weight and Gibbs conditional."""
+
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from typing import Any
+
+from problog_lite.exact.numbers import ZERO, exact_text
+from problog_lite.inference.replay import Draw, Sample, Values
+from problog_lite.language.spelling import condition_text, name_text, probability_text
+from problog_lite.network.events import Is
+from problog_lite.network.variable import TRUE, TRUE_FALSE, Role
+from problog_lite.questions.probabilities import keys
+from problog_lite.questions.replaying import Replayed
+from problog_lite.render.document import BLANK, Block, Inline, Math, Value, line, math
+from problog_lite.render.views import estimates
+from problog_lite.tables.meaning import event_text
+
+_INTERVALS = "A number u picks the first value whose cumulative probability is at least u"
+_CONVENTIONS = {
+    "prior": "Each sample is drawn in full, and then dropped if it disagrees with the evidence.",
+    "rejection": "A sample stops at the first value that disagrees with the evidence.",
+    "weighting": "Evidence takes no number, and multiplies the weight.",
+    "gibbs": "The first numbers draw the start, with the evidence fixed. Each later number "
+    "resamples the next\nunobserved variable, and each state after the start is one sample.",
+}
+
+
+def describe(answer: Replayed) -> list[Block]:
+    order = ", ".join(answer.variables)
+    conventions = [
+        f"By {estimates.METHOD_NAMES[answer.method]}, in the order {order}.",
+        f"{_INTERVALS}: u ≤ p gives true.",
+        *_CONVENTIONS[answer.method].splitlines(),
+    ]
+    shown: list[Block] = [*(line(text, tone="faint") for text in conventions), BLANK]
+    if answer.start:
+        shown.append(line("Start: ", math(_state(answer.start.values, answer)), tone="strong"))
+        shown += [b for d in answer.start.draws if d.number is not None for b in _draw(d, answer)]
+    for index, sample in enumerate(answer.drawn, 1):
+        shown.append(_heading(index, sample, answer))
+        shown += [block for draw in sample.draws for block in _draw(draw, answer)]
+    shown += [BLANK, *_result(answer)]
+    if answer.unused:
+        last = "number was" if answer.unused == 1 else f"{answer.unused:,} numbers were"
+        shown.append(line(f"The last {last} left over, and made no whole sample."))
+    return shown
+
+
+def record(answer: Replayed) -> dict[str, Any]:
+    numbers = [*map(exact_text, answer.numbers)]
+    fractions = dict(zip(keys(answer.columns), numbers, strict=False))
+    return estimates.record(answer) | {
+        "fraction": fractions if answer.columns else numbers[0],
+        "start": answer.start and _sample_keys(answer.start, answer),
+        "drawn": [_sample_keys(sample, answer) for sample in answer.drawn],
+        "unused": answer.unused,
+    }
+
+
+def _heading(index: int, sample: Sample, answer: Replayed) -> Block:
+    parts: list[Inline] = [math(_state(sample.values, answer))]
+    if answer.method == "weighting":
+        factors = [draw.weight for draw in sample.draws if draw.weight is not None]
+        working = [_product(factors), " = "] if len(factors) > 1 else []
+        parts += [", with weight ", math(*working, _decimal(sample.weight))]  # type: ignore[arg-type]
+    elif sample.rejected_at:
+        parts.append(f", rejected at {answer.added.get(sample.rejected_at, sample.rejected_at)}")
+    return line(f"{'Step' if answer.start else 'Sample'} {index}: ", *parts, tone="strong")
+
+
+def _draw(draw: Draw, answer: Replayed) -> Iterator[Block]:
+    variable = answer.network[draw.name]
+    values, given = variable.values, _conditions(draw.given, answer)
+    result = math(condition_text(draw.name, values, draw.value))
+    if draw.name in answer.added:
+        yield from _added_evidence(draw, answer.added[draw.name])
+        return
+    if draw.weight is not None:
+        evidence = Is(draw.name, answer.allowed[draw.name], len(values))
+        seen = event_text(evidence, lambda _: values)
+        chance = math(f"{probability_text(seen, given)} = ", _decimal(draw.weight))
+        yield line(chance, " is evidence, so it multiplies the weight", indent=1)
+        given = [*given, seen]
+    if draw.number is None:
+        if draw.weight is None and given and variable.role is not Role.HELPER:
+            yield line(result, " follows for certain", indent=1)
+        return
+    is_plain, number = values == TRUE_FALSE, _decimal(draw.number)
+    subject = f"{probability_text(name_text(draw.name), given)} = "
+    row = _decimal(draw.row[0]) if is_plain else _vector(map(_decimal, draw.row))
+    low = sum(draw.row[: draw.value], ZERO)
+    high = low + draw.row[draw.value]
+    if is_plain and draw.value:
+        test = math("u = ", number, " > ", _decimal(low)) if low else math("u = ", number)
+    else:
+        test = math(*[_decimal(low), " < "] * bool(low), "u = ", number, " ≤ ", _decimal(high))  # type: ignore[arg-type]
+    if draw.terms:
+        yield line(_conditional(draw, given), indent=1)
+        yield line(test, ", so ", result, indent=1)
+    else:
+        yield line(math(subject, row), " and ", test, ", so ", result, indent=1)
+
+
+def _added_evidence(draw: Draw, text: str) -> Iterator[Block]:
+    """A sentence holds or fails for certain, and a sensor reports with some chance."""
+    if draw.weight is not None:
+        yield line(f"For {text}, the weight is multiplied by ", _decimal(draw.weight), indent=1)
+    elif draw.number is not None:
+        sign, fate = (" ≤ ", "passes") if draw.value == TRUE else (" > ", "fails")
+        test = math("u = ", _decimal(draw.number), sign, _decimal(draw.row[TRUE]))
+        yield line(f"For {text}, ", test, f", so the sample {fate}", indent=1)
+
+
+def _conditional(draw: Draw, given: list[str]) -> Math:
+    subject = f"{probability_text(name_text(draw.name), given)} = α "
+    return math(
+        subject, _vector(map(_product, draw.terms)), " = ", _vector(map(_decimal, draw.row))
+    )
+
+
+def _result(answer: Replayed) -> list[Block]:
+    total = _decimal(sum(answer.weights, ZERO))
+    unit = "weight" if answer.method == "weighting" else "count"
+    pairs = list(zip(answer.weights, answer.numbers, strict=True))
+    if answer.columns:
+        cells: list[tuple[Inline, ...]] = [(_decimal(w), Value(share)) for w, share in pairs]
+        return [estimates.outcome_grid(answer, cells, (unit, "estimate"))]
+    weight, share = pairs[0]
+    source = (f", from a {unit} of ", _decimal(weight), " out of ", total, ".")
+    return [line("Estimate: ", Value(share), *source), *estimates.exact_line(answer)]
+
+
+def _sample_keys(sample: Sample, answer: Replayed) -> dict[str, Any]:
+    network = answer.network
+    draws = [
+        {
+            "variable": draw.name,
+            "number": exact_text(draw.number),
+            "distribution": dict(
+                zip(network[draw.name].values, map(exact_text, draw.row), strict=True)
+            ),
+            "value": network[draw.name].values[draw.value],
+        }
+        for draw in sample.draws
+        if draw.number is not None
+    ]
+    return {
+        "values": {n: network[n].values[v] for n, v in _visible(sample.values, answer).items()},
+        "weight": exact_text(sample.weight),
+        "rejected_at": sample.rejected_at,
+        "draws": draws,
+    }
+
+
+def _visible(values: Values, answer: Replayed) -> Values:
+    return {name: values[name] for name in answer.variables if name in values}
+
+
+def _conditions(values: Values, answer: Replayed) -> list[str]:
+    network, added = answer.network, answer.added
+    return [added.get(n) or condition_text(n, network[n].values, v) for n, v in values.items()]
+
+
+def _state(values: Values, answer: Replayed) -> str:
+    return ", ".join(_conditions(_visible(values, answer), answer))
+
+
+def _decimal(number: Fraction) -> Value:
+    return Value(number, "decimal")
+
+
+def _product(factors: Iterable[Fraction]) -> Math:
+    return _joined(map(_decimal, factors), " × ")
+
+
+def _vector(cells: Iterable[Value | Math]) -> Math:
+    return math("<", _joined(cells, ", "), ">")
+
+
+def _joined(parts: Iterable[Value | Math], sign: str) -> Math:
+    return math(*[each for part in parts for each in (math(sign), part)][1:])
