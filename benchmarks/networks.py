@@ -123,7 +123,7 @@ def floats(seed, names=LARGEST):
     for name in names.split():
         kb = problog_lite.load(path_of(name))
         network = kb.context.model.whole()
-        asked = questions(network, seed, 3, fewest=10)
+        asked = questions(network, seed, 10, fewest=10)
         texts = [[question_text(network, *question)] for question in asked]
         ours, answers = total_time(lambda text, kb=kb: kb.ask(text, approximate=True), texts)
         runs = [total_time(peer, asked) for peer in (pyagrum_engines(network)[0], pgmpy_engine(kb))]

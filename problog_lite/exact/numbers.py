@@ -2,7 +2,8 @@
 
 import re
 from fractions import Fraction
-from typing import TYPE_CHECKING, TypeAlias, Union
+from numbers import Rational
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias, Union
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
@@ -18,7 +19,8 @@ ONE = Fraction(1)
 _DECIMAL = re.compile(r"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:[eE]([-+]?\d+))?")
 # Python's own conversions are quadratic, and refuse numbers of over 4,300 digits.
 _SHORT_DIGITS = 600
-_SHORT_BITS = 1990
+_SHORT_BITS = 14_000
+_LONG_GCD_BITS = 50_000
 WRITTEN_BITS = limits.WRITTEN_DIGITS * 10 // 3
 
 
@@ -48,12 +50,30 @@ def read_integer(digits: str) -> int:
     return int(read_integer(digits[:-half]) * 10**half + read_integer(digits[-half:]))
 
 
+@Rational.register
+class _Coprime(NamedTuple):
+    """`Fraction` takes the parts of a `Rational` as they are, without a second gcd."""
+
+    numerator: int
+    denominator: int
+
+
+def lowest_terms(top: int, bottom: int) -> Fraction:
+    """Python's gcd is quadratic, so long numbers go to GMP's."""
+    if bottom.bit_length() <= _LONG_GCD_BITS and type(bottom) is int:
+        return Fraction(int(top), bottom)
+    from gmpy2 import mpq
+
+    parts = mpq(top, bottom).as_integer_ratio()
+    return Fraction(_Coprime(*map(int, parts)))  # type: ignore[call-overload, no-any-return]
+
+
 def integer_text(integer: int) -> str:
     if integer.bit_length() <= _SHORT_BITS:
         return str(integer)
-    from flint import fmpz
+    from gmpy2 import mpz
 
-    return str(fmpz(integer))
+    return str(mpz(integer))
 
 
 def fraction_text(fraction: Fraction) -> str:
@@ -122,10 +142,10 @@ def probability(number: Number) -> Number:
 
 
 def _root(base: Number, degree: int) -> Fraction:
-    from flint import fmpz
+    from gmpy2 import iroot
 
     if isinstance(base, Fraction) and base >= 0 and degree <= limits.EXPONENT:
-        root = Fraction(*(int(fmpz(part).root(degree)) for part in base.as_integer_ratio()))
+        root = Fraction(*(int(iroot(part, degree)[0]) for part in base.as_integer_ratio()))
         if root**degree == base:
             return root
     raise KBError("This root is not a fraction, so it cannot enter an exact answer.")

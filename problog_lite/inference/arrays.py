@@ -7,6 +7,8 @@ import numpy as np
 
 from problog_lite.inference.factors import Factor, Scope, Sizes
 
+_UNBROKEN_TERMS = 2_000_000
+
 
 def contract_arrays(left: Factor, right: Factor, kept: Scope, sizes: Sizes, dtype: Any) -> Factor:
     """The result's variables come in whatever order saves a copy."""
@@ -17,9 +19,22 @@ def contract_arrays(left: Factor, right: Factor, kept: Scope, sizes: Sizes, dtyp
     columns = tuple(v for v in right.scope if v in kept and v not in shared)
     first = _matrices(left, (batch, rows, inner), sizes, dtype)
     second = _matrices(right, (batch, inner, columns), sizes, dtype)
-    cells = first @ second if inner else first * second
+    cells = _product(first, second, np.matmul if inner else np.multiply)
     scope = batch + rows + columns
     return Factor(scope, cells.reshape([sizes[variable] for variable in scope]))
+
+
+def _product(first: Any, second: Any, multiply: Any) -> Any:
+    """In pieces if it is long, since Ctrl-C is only noticed between NumPy's calls."""
+    if first.dtype != object or first.size * second.shape[2] <= _UNBROKEN_TERMS:
+        return multiply(first, second)
+    shape = (*first.shape[:2], second.shape[2])
+    axis = shape.index(max(shape))
+    if shape[axis] == 1:
+        return multiply(first, second)
+    firsts = [first] * 2 if axis == 2 else np.array_split(first, 2, axis)
+    seconds = [second] * 2 if axis == 1 else np.array_split(second, 2, axis)
+    return np.concatenate(list(map(_product, firsts, seconds, [multiply] * 2)), axis)
 
 
 def as_array(factor: Factor, sizes: Sizes, dtype: Any) -> Any:

@@ -20,22 +20,25 @@ _ARRAY_TERMS = 200
 _LIST_TERMS = 20_000
 
 
-def check_plan(plan: Plan, exact: bool = True) -> None:
-    if is_affordable(plan):
+def check_plan(plan: Plan, exact: bool = True, keep_all: bool = False) -> None:
+    if is_affordable(plan, keep_all):
         return
-    size = "far more" if plan.largest > 1e100 else f"about {plan.largest:.1e}"
-    time = "" if plan.cost > 1e100 else f" and take about {plan.cost:.1e} seconds"
-    advice = "--float, which needs less of both, " if exact else ""
+    estimate = "more than can be counted"
+    if plan.cost < 1e100:
+        memory = plan.all_memory if keep_all else plan.memory
+        estimate = f"about {memory / 1e9:.2g} GB and {plan.cost:.2g} seconds"
+    advice = "--float, which needs less of both, or " if exact and not keep_all else ""
     raise LimitError(
-        f"This question is past the limit of {limits.FACTOR_BYTES:,} bytes for a factor or "
-        f"{limits.ESTIMATED_SECONDS:,} seconds: the best plan found would need {size} cells in "
-        f"one factor{time}.\nTry {advice}fewer observations, or an estimate: "
-        "sample P(...) by weighting."
+        f"This question is past the limit of {limits.FACTOR_BYTES / 1e9:g} GB for factors or "
+        f"{limits.ESTIMATED_SECONDS:,} seconds: the best plan found needs {estimate}.\n"
+        f"Try {advice}a question about fewer variables, or an estimate: sample P(...) by weighting."
     )
 
 
-def is_affordable(plan: Plan) -> bool:
-    return plan.memory <= limits.FACTOR_BYTES and plan.cost <= limits.ESTIMATED_SECONDS
+def is_affordable(plan: Plan, keep_all: bool = False) -> bool:
+    # A step holds two factors and its result at once, so keeping all of them may take twice that.
+    memory = plan.all_memory / 2 if keep_all else plan.memory
+    return memory <= limits.FACTOR_BYTES and plan.cost <= limits.ESTIMATED_SECONDS
 
 
 def run_plan(
@@ -67,10 +70,10 @@ def exact_inputs(problem: Problem, plan: Plan) -> list[Factor]:
     """The problem's factors, in GMP's integers where the numbers grow long enough to repay it."""
     bits = sum([potential.bits for potential in problem.potentials])
     if bits < _LONG_BITS or problem.source.weigher.symbols or not _is_worth("gmpy2", plan):
-        return problem.factors
+        return problem.factors()
     from gmpy2 import mpz
 
-    return [Factor(factor.scope, list(map(mpz, factor.cells))) for factor in problem.factors]
+    return [Factor(factor.scope, list(map(mpz, factor.cells))) for factor in problem.factors()]
 
 
 def exact_contraction(problem: Problem, plan: Plan) -> Contraction:

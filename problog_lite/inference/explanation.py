@@ -35,7 +35,7 @@ class Explanation(Struct, frozen=True):
 def most_probable(network: Network, names: Sequence[str], evidence: Evidence = ()) -> Explanation:
     program = lowered(network, [*names, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, names, evidence)
-    if any(type(cell) is not int for factor in problem.factors for cell in factor.cells):
+    if any(type(cell) is not int for factor in problem.factors() for cell in factor.cells):
         raise KBError("Which is most probable depends on the symbols. Give them values: `where`.")
     plan, maximised = _plan(problem)
     factors = _run(problem, plan, maximised)
@@ -53,7 +53,7 @@ def most_probable(network: Network, names: Sequence[str], evidence: Evidence = (
 
 def _plan(problem: Problem) -> tuple[Plan, int]:
     """A plan that sums before it maximises, and the number of its first maximising step."""
-    scopes = [factor.scope for factor in problem.factors]
+    scopes = problem.scopes
     hidden = {variable for scope in scopes for variable in scope} - set(problem.kept)
     best, maximised = Plan(), 0
     scores = [
@@ -71,7 +71,7 @@ def _plan(problem: Problem) -> tuple[Plan, int]:
                 best, maximised = plan, max(summing, default=-1) + 1
         if best.cost < 1e-4 * len(scopes):
             break
-    check_plan(best)
+    check_plan(best, keep_all=True)
     return best, maximised
 
 
@@ -107,7 +107,7 @@ def _ties(problem: Problem, plan: Plan, factors: list[Factor], maximised: int) -
     def best_choices(number: int) -> Iterator[bool]:
         step = plan.steps[number]
         left, right = factors[step.left], factors[step.right] if step.right >= 0 else UNIT
-        maximum = cell(factors[len(problem.factors) + number])
+        maximum = cell(factors[len(problem.scopes) + number])
         for values in combinations(*[range(problem.sizes[variable]) for variable in step.summed]):
             choices.update(zip(step.summed, values, strict=True))
             if mul(cell(left), cell(right)) == maximum:

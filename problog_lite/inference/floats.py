@@ -11,13 +11,14 @@ from problog_lite.errors import KBError
 from problog_lite.inference.arrays import contract_arrays
 from problog_lite.inference.elimination import Contraction
 from problog_lite.inference.factors import Factor, Scope, contract
+from problog_lite.inference.potentials import Potential, members
 from problog_lite.inference.problem import Problem
 
 _Result = TypeVar("_Result")
 
-# Each factor is scaled to a largest cell of 1. No product of two cells above this can underflow.
-_SMALLEST = 1e-140
-_ARRAY_TERMS = 100
+# No product of two cells between these can underflow, and no sum of such products overflow.
+_SMALLEST, _LARGEST = 1e-140, 1e140
+_ARRAY_TERMS = 60
 
 
 class _TooSmallError(Exception):
@@ -29,10 +30,10 @@ def approximately(problem: Problem, job: Callable[[list[Factor], Contraction], _
     if problem.source.weigher.symbols:
         raise KBError("--float needs numbers. Give the symbols values, with `where`.")
     try:
-        return job([_floats(factor) for factor in problem.factors], _contraction(problem, float))
+        return job(_float_factors(problem), _contraction(problem, float))
     except _TooSmallError:
         with localcontext(prec=20, Emin=MIN_EMIN, Emax=MAX_EMAX):
-            factors = [Factor(f.scope, list(map(Decimal, f.cells))) for f in problem.factors]
+            factors = [Factor(f.scope, list(map(Decimal, f.cells))) for f in problem.factors()]
             return job(factors, _contraction(problem, object))
 
 
@@ -42,8 +43,25 @@ def shares(weights: Iterable[Any]) -> list[Fraction]:
     return [weight / total for weight in exact] if total else []
 
 
-def _floats(factor: Factor) -> Factor:
-    return Factor(factor.scope, _rescaled_list(factor.cells))
+def _float_factors(problem: Problem) -> list[Factor]:
+    factors = []
+    for potential, scope in zip(problem.potentials, problem.scopes, strict=True):
+        if potential.floats is None:
+            potential.floats = _as_floats(potential)
+        cells = potential.floats
+        if scope is not potential.scope:
+            for axis, domain in enumerate(problem.domains_of(potential)):
+                if domain != potential.whole[axis]:
+                    cells = cells.take(members(domain), axis)
+        factors.append(Factor(scope, cells))
+    return factors
+
+
+def _as_floats(potential: Potential) -> Any:
+    cells = potential.factor.cells
+    if potential.scale > _LARGEST:
+        return np.array(_rescaled_list(cells)).reshape(potential.shape)
+    return np.array(cells, float).reshape(potential.shape) / float(potential.scale)
 
 
 def _rescaled_list(cells: Any) -> list[float]:
@@ -54,10 +72,13 @@ def _rescaled_list(cells: Any) -> list[float]:
 
 
 def _rescaled_array(cells: Any) -> Any:
-    top = cells.max() or 1.0
-    if np.count_nonzero(cells < top * _SMALLEST) != np.count_nonzero(cells == 0):
+    top = cells.max()
+    if not 1e-20 < top < 1e20 and top:
+        cells /= top
+    if cells.min() < _SMALLEST and np.count_nonzero(cells < _SMALLEST) != np.count_nonzero(
+        cells == 0
+    ):
         raise _TooSmallError
-    cells /= top
     return cells
 
 

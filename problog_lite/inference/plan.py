@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from heapq import heapify, heappop, heapreplace
-from math import inf
+from math import inf, prod
 
 from msgspec import Struct
 
@@ -14,7 +14,8 @@ from problog_lite.inference.problem import Problem
 _STEP = 4e-6
 _TERM = 4e-8
 _FEW_TERMS = 100
-_FLOAT_TERM = 2e-9
+_FEW_BITS = 10_000
+_FLOAT_TERM = 1e-9
 _BIT = 1e-11
 _BIT_PAIR = 1.5e-13
 _SEARCH_PER_FACTOR = 2e-5
@@ -38,6 +39,7 @@ class Plan(Struct, frozen=True):
     cost: float = inf
     largest: float = inf  # The cells of the largest factor.
     memory: float = inf  # The bytes of the largest factor.
+    all_memory: float = inf  # The bytes of them all, for a job that goes back over them.
 
 
 def make_plan(
@@ -53,7 +55,7 @@ def make_plan(
         if order is not None:
             plan = plan_for(problem, order, kept, exact)
             best = plan if plan.cost < best.cost else best
-        spent += len(problem.factors) * _SEARCH_PER_FACTOR
+        spent += len(problem.scopes) * _SEARCH_PER_FACTOR
         if 4 * spent > min(best.cost * uses, patience) or spent > 1:
             break
     return best
@@ -78,12 +80,13 @@ def plan_for(
             planner.empty(bucket, variable)
     result = [planner.join(planner.buckets[len(order)])] if kept else []
     largest = max(planner.cells, default=1)
+    memory = max(planner.bytes, default=0), sum(planner.bytes)
     roots = planner.scalars + result
-    return Plan(planner.steps, roots, sum([s.cost for s in planner.steps]), largest, planner.memory)
+    return Plan(planner.steps, roots, sum([s.cost for s in planner.steps]), largest, *memory)
 
 
 def _orders(problem: Problem, kept: Scope) -> Iterator[list[int] | None]:
-    scopes, sizes = [factor.scope for factor in problem.factors], problem.sizes
+    scopes, sizes = problem.scopes, problem.sizes
     core = ordering.neighbours_of(scopes)
     fringe = ordering.remove_fringe(core, kept)
     stages = [core.keys() - kept]
@@ -114,11 +117,11 @@ class _Planner:
 
     def __init__(self, problem: Problem, rank: dict[int, int], exact: bool) -> None:
         self.sizes, self.rank_of, self.exact = problem.sizes, rank.__getitem__, exact
-        self.scopes = [factor.scope for factor in problem.factors]
-        self.cells = [len(factor.cells) for factor in problem.factors]
+        self.scopes = list(problem.scopes)
+        self.cells = [prod(map(self.sizes.__getitem__, scope)) for scope in self.scopes]
         self.bits = [potential.bits for potential in problem.potentials]
         self.steps: list[Step] = []
-        self.memory = 0.0
+        self.bytes: list[float] = []
         self.scalars: list[int] = []
         self.buckets: list[list[int]] = [[] for _ in range(len(rank) + 1)]
         self.holders = holders = dict.fromkeys(rank, 0)  # How many factors hold each variable.
@@ -169,7 +172,8 @@ class _Planner:
         if summed:
             scope = tuple([variable for variable in scope if variable not in summed])
         bits = self.bits[left] + (self.bits[right] if right >= 0 else 0)
-        cost = _STEP if terms < _FEW_TERMS else self._cost(terms, count, self.bits[left], bits)
+        is_slight = terms < _FEW_TERMS and bits < _FEW_BITS
+        cost = _STEP if is_slight else self._cost(terms, count, self.bits[left], bits)
         self.steps.append(Step(left, right, scope, summed, terms, cost))
         self.scopes.append(scope)
         self.cells.append(terms // count)
@@ -179,5 +183,5 @@ class _Planner:
     def _cost(self, terms: int, count: int, left_bits: int, bits: int) -> float:
         each = _TERM + bits * _BIT + left_bits * (bits - left_bits) * _BIT_PAIR
         cell_bytes = 40 + bits / 7 if self.exact else 8
-        self.memory = max(self.memory, min(terms // count, 1e200) * cell_bytes)
+        self.bytes.append(min(terms // count, 1e200) * cell_bytes)
         return _STEP + min(terms, 1e200) * (each if self.exact else _FLOAT_TERM)

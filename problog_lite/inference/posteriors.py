@@ -51,7 +51,7 @@ def posterior(
         raise LimitError(f"This table would pass the limit of {limits.TABLE_CELLS:,} cells.")
     program = lowered(network, [*targets, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, targets, evidence)
-    if len(problem.factors) > _FEW_FACTORS or problem.source.weigher.symbols:
+    if len(problem.scopes) > _FEW_FACTORS or problem.source.weigher.symbols:
         problem.drop_the_unconnected()
     exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, problem.kept, exact, _patience(program))
@@ -110,7 +110,7 @@ def marginals(
     problem = Problem(program.network, names, evidence)
     exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, (), exact, _patience(program))
-    if not _suits_propagation(plan, program, len(names)):
+    if not _suits_propagation(plan, program, names, evidence, exact):
         # Each question alone can prune the network, which all of them together cannot.
         return {name: posterior(network, [name], evidence, exact) for name in names}
 
@@ -128,10 +128,19 @@ def marginals(
     return dict(zip(names, map(_shares, approximately(problem, weights)), strict=True))
 
 
-def _suits_propagation(plan: Plan, program: Lowered, count: int) -> bool:
-    # The way back needs every factor of the way out, so the largest must be well under the limit.
-    fits = is_affordable(plan) and plan.memory * 8 <= limits.FACTOR_BYTES
-    return fits and plan.cost <= (_DIAGRAM_SECONDS * count if program.is_program else 0.2 * count)
+def _suits_propagation(
+    plan: Plan, program: Lowered, names: Sequence[str], evidence: Evidence, exact: bool
+) -> bool:
+    if not is_affordable(plan, keep_all=True):
+        return False
+    if plan.cost <= _DIAGRAM_SECONDS:
+        return True
+    if program.is_program:
+        return plan.cost <= _DIAGRAM_SECONDS * len(names)
+    trials = [Problem(program.network, [name], evidence) for name in names[:: len(names) // 8 + 1]]
+    costs = [make_plan(each, each.kept, exact, patience=0).cost for each in trials]
+    # The way back costs twice the way out. A question alone costs about as much again to plan.
+    return 3 * plan.cost <= 2 * len(names) * sum(costs) / len(costs)
 
 
 def _must_be_exact(program: Lowered, problem: Problem) -> bool:

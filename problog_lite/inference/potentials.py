@@ -6,7 +6,7 @@ from itertools import compress
 from itertools import product as combinations
 from math import prod
 from operator import or_
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from problog_lite.inference.factors import Factor, Scope
 from problog_lite.inference.weights import Weigher, Weight
@@ -33,6 +33,7 @@ class Potential:
         "_supports",
         "bits",
         "factor",
+        "floats",
         "has_zeros",
         "scale",
         "scope",
@@ -48,6 +49,7 @@ class Potential:
         self.has_zeros = not all(cells)
         self.whole = tuple([(1 << size) - 1 for size in shape])
         self.bits = scale.bit_length() if type(scale) is int else 1
+        self.floats: Any = None  # The cells as an array, once floating point has needed them.
         self._masks: list[list[int]] = []
         self._supports: dict[Domains, Domains] = {}
         self._slices: dict[Domains, Factor] = {}

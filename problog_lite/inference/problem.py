@@ -5,7 +5,7 @@ from itertools import product as combinations
 
 from problog_lite.errors import ImpossibleEvidenceError
 from problog_lite.inference.factors import Factor, Scope, spread
-from problog_lite.inference.potentials import Potential, Potentials, members
+from problog_lite.inference.potentials import Domains, Potential, Potentials, members
 from problog_lite.inference.weights import Weight
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
@@ -34,28 +34,37 @@ class Problem:
         if rule_out_zeros:
             self._rule_out_zeros()
         self.kept = tuple([variable for variable in self.targets if self.sizes[variable] > 1])
-        domain_of, is_whole = self.domains.__getitem__, self._narrowed.isdisjoint
-        self.factors = [
-            each.factor if is_whole(each.scope) else each.within(tuple(map(domain_of, each.scope)))
+        is_whole, sizes = self._narrowed.isdisjoint, self.sizes
+        self.scopes = [
+            each.scope if is_whole(each.scope) else tuple([v for v in each.scope if sizes[v] > 1])
             for each in self.potentials
         ]
+
+    def factors(self) -> list[Factor]:
+        """The potentials, over the values that are left."""
+        return [
+            each.factor if scope is each.scope else each.within(self.domains_of(each))
+            for each, scope in zip(self.potentials, self.scopes, strict=True)
+        ]
+
+    def domains_of(self, potential: Potential) -> Domains:
+        return tuple(map(self.domains.__getitem__, potential.scope))
 
     def drop_the_unconnected(self) -> None:
         """Leave out the parts that can only scale the answer, and cannot make it 0/0."""
         holders: dict[int, list[int]] = {}
-        for index, factor in enumerate(self.factors):
-            for variable in factor.scope:
-                holders.setdefault(variable, []).append(index)
         waiting, needed = list(self.kept), set()
-        for potential, factor in zip(self.potentials, self.factors, strict=True):
-            if potential.has_zeros:
-                waiting += factor.scope
+        for index, scope in enumerate(self.scopes):
+            for variable in scope:
+                holders.setdefault(variable, []).append(index)
+            if self.potentials[index].has_zeros:
+                waiting += scope
         while waiting:
             for index in holders.pop(waiting.pop(), ()):
                 if index not in needed:
                     needed.add(index)
-                    waiting += self.factors[index].scope
-        self.factors = [self.factors[index] for index in sorted(needed)]
+                    waiting += self.scopes[index]
+        self.scopes = [self.scopes[index] for index in sorted(needed)]
         self.potentials = [self.potentials[index] for index in sorted(needed)]
 
     def over_all_values(self, factor: Factor, targets: Scope) -> list[Weight]:
@@ -77,12 +86,11 @@ class Problem:
 
     def _rule_out_zeros(self) -> None:
         """Drop each value that some factor gives only zeros, until no more can be dropped."""
-        domains = self.domains
         sparse = [potential for potential in self.potentials if potential.has_zeros]
         waiting, holders = dict.fromkeys(sparse), None
         while waiting:
             potential, _ = waiting.popitem()
-            before = tuple(map(domains.__getitem__, potential.scope))
+            before = self.domains_of(potential)
             if (after := potential.supported(before)) == before:
                 continue
             holders = holders or _holders(sparse)

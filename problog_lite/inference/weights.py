@@ -10,7 +10,7 @@ from math import lcm
 from typing import Any, TypeAlias
 
 from problog_lite.errors import ImpossibleEvidenceError
-from problog_lite.exact.numbers import Number
+from problog_lite.exact.numbers import Number, lowest_terms
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Rules, Table
 
@@ -34,20 +34,24 @@ class Weigher:
 
     def scaled(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
         """All the rows' entries as weights, and the one scale that they share."""
-        # Readers give equal numbers one object, so even a large table has few to convert.
-        entries = list(chain.from_iterable(rows))
-        keys = list(map(id, entries))
-        distinct = dict(zip(keys, entries, strict=True))
+        # Readers give equal rows and equal numbers one object, so few need converting.
+        distinct_rows = dict(zip(map(id, rows), rows, strict=True))
+        entries = list(chain.from_iterable(distinct_rows.values()))
+        distinct = dict(zip(map(id, entries), entries, strict=True))
         ratios = list(map(self.ratio, distinct.values()))
         scale = _common_multiple([bottom for _, bottom in ratios])
         weights = dict(
             zip(distinct, [top * (scale // bottom) for top, bottom in ratios], strict=True)
         )
-        return list(map(weights.__getitem__, keys)), scale
+        cells = map(weights.__getitem__, map(id, entries))
+        if len(distinct_rows) == len(rows):
+            return list(cells), scale
+        weighed = dict(zip(distinct_rows, zip(*[cells] * len(rows[0]), strict=True), strict=True))
+        return list(chain.from_iterable(map(weighed.__getitem__, map(id, rows)))), scale
 
     def quotient(self, top: Weight, bottom: Weight) -> Number:
         if not self.symbols:
-            return Fraction(int(top), int(bottom))
+            return lowest_terms(top, bottom)
         from problog_lite.exact.formula import quotient
 
         return quotient(self.symbols, top, bottom)
