@@ -1,7 +1,6 @@
 """The `problog-lite` command."""
 
 import argparse
-import gc
 import io
 import os
 import sys
@@ -24,8 +23,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")
     output = Output(options.form)
     WATCHER.set(progress_bar)
-    # Grounding makes millions of objects that all stay alive, so collecting often only costs time.
-    gc.set_threshold(200_000, 20, 100)
     try:
         _run(options, output)
         sys.stdout.flush()
