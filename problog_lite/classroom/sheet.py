@@ -7,9 +7,9 @@ from msgspec import Struct
 from problog_lite.errors import KBError, raise_all
 from problog_lite.language import asks
 from problog_lite.questions import asking
+from problog_lite.questions.answer_key import NoOneAnswerError
 from problog_lite.questions.checks import first_reading
 from problog_lite.questions.context import Context
-from problog_lite.questions.key_choice import NoOneAnswerError
 from problog_lite.questions.knowledge_base import KnowledgeBase
 from problog_lite.questions.marking import Marker, marker
 

@@ -26,6 +26,7 @@ _NAME_HEADINGS = [
     r"id",
     r".*\b(?:name|student)\b.*",
 ]
+_SUMMARY_ROW = re.compile(r"(?i)(?:(?:grand )?totals?|average|mean|points possible):?")
 _NO_NAME = re.compile(r"(?i).*(?:time|date|score|total|zeit|horodat).*")
 _ABOUT_AN_ANSWER = re.compile(
     r"(?i)(?:^[-:( ]{0,3}|\[)(?:score|points?|marks?|feedback|verdict|comments?)[])]?$"
@@ -62,9 +63,12 @@ def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submiss
                 f"a row for each student, under headings such as: student,{_listed(labels.labels)}"
             )
         rows = [row for row in _rows(source, header.separator) if row.line > header.row.line]
-    names = _name_columns(header)
-    notes += _column_notes(basename(source.name), header, names, labels)
+    name, names = basename(source.name), _name_columns(header)
+    notes += _column_notes(name, header, names, labels)
     rows = [row for row in rows if row.cells != header.row.cells]
+    if skipped := [str(row.line) for row in rows if not _is_student(row, names)]:
+        notes.append(f"These lines of {name} are no student's: {_listed(skipped, ', ')}")
+        rows = [row for row in rows if _is_student(row, names)]
     if len(header.columns) == 1 and _has_labels_below(rows, header, labels):
         raise KBError(
             f"{source.name} has the questions down a column. It needs a column for each question, "
@@ -73,6 +77,11 @@ def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submiss
     if not rows:
         raise KBError(f"{source.name} has headings, but no students below them.")
     return [_submission(row, header, names, source) for row in rows]
+
+
+def _is_student(row: _Row, names: Sequence[int]) -> bool:
+    name = " ".join(row.cells[column] for column in names if column < len(row.cells))
+    return any(map(str.isalnum, "".join(row.cells))) and not _SUMMARY_ROW.fullmatch(name)
 
 
 def _has_labels_below(rows: Sequence[_Row], header: _Header, labels: Labels) -> bool:

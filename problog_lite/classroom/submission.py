@@ -1,5 +1,6 @@
 """One student's answers, as they were handed in."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Literal, TypeAlias
 
@@ -7,6 +8,7 @@ from msgspec import Struct
 
 # A spreadsheet changes what is typed into it. One that writes semicolons has decimal commas.
 Medium: TypeAlias = Literal["text", "spreadsheet", "spreadsheet with decimal commas"]
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 class Submission(Struct, frozen=True):
@@ -20,7 +22,5 @@ class Submission(Struct, frozen=True):
 
 def shortened(text: str, most: int = 60) -> str:
     """A student's text as one printable line of bounded length."""
-    cut = " ".join(text[: 4 * most].split())
-    if not cut.isprintable():
-        cut = "".join(letter if letter.isprintable() else "?" for letter in cut)
+    cut = _CONTROLS.sub("?", " ".join(text[: 4 * most].split()))
     return cut if len(cut) <= most and len(text) <= 4 * most else f"{cut[:most]}..."

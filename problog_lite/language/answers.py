@@ -15,6 +15,7 @@ from problog_lite.network.variable import spelled_truth
 _OPENING, _CLOSING = "([{<⟨", ")]}>⟩"
 _EMPTY = re.compile(r"(?i)[∅Ø]|(?:the )?empty(?: set)?|")
 _NONE = re.compile(r"(?i)none(?: exists?)?|no(?: solutions?| sets?)?|nothing")
+_WORDS = re.compile(r"[^(\[]*?[\w%]\s++[^\W\d]|[^(\[]*?[^\W\d]\s++\w")
 _SEPARATED = re.compile(
     r"(?i)(not )?(?:conditionally )?(?:d-?)?(?:(separated|independent)|connected|dependent)"
 )
@@ -24,6 +25,9 @@ def read_steps(cell: Cell) -> list[Expression]:
     """One expression, or each side of `7/10 = 0.7`."""
     if about := re.match(r"[≈~]\s*", cell.text):
         cell = part(cell, about.end(), len(cell.text))
+    if words := _WORDS.match(cell.text):
+        message = "Give a number or arithmetic alone, with no words, and with * between factors."
+        raise KBError(message, part(cell, words.end() - 1, len(cell.text)).place)
     return [parse(side.text, side.place, "sum") for side in split(cell, "[=≈]")]
 
 

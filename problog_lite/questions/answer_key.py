@@ -1,17 +1,22 @@
 """What marks the answers to one question: the right answer, and how to compare another with it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from problog_lite.errors import KBError
 from problog_lite.exact.numbers import Number
 from problog_lite.language.syntax import Cell, Expression
 from problog_lite.questions.verdicts import Verdict, Written
 
 Arithmetic: TypeAlias = Callable[[Expression], Number]
 Shape: TypeAlias = Literal["number", "count", "numbers", "words"]
+
+
+class NoOneAnswerError(KBError):
+    """The question is sound, but it cannot be marked."""
 
 
 class Judgement(Struct, frozen=True):
@@ -23,6 +28,7 @@ class Judgement(Struct, frozen=True):
 class Key(ABC):
     shape: Shape = "words"
     numbers: tuple[Number, ...] = ()
+    own_symbols: Mapping[str, Number] = {}  # Those that the question adds to the model's.
 
     @property
     @abstractmethod

@@ -9,13 +9,9 @@ from problog_lite.errors import KBError
 from problog_lite.language import asks, syntax
 from problog_lite.questions import probabilities
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.answer_key import Key
+from problog_lite.questions.answer_key import Key, NoOneAnswerError
 from problog_lite.questions.context import Context
 from problog_lite.questions.number_keys import CountKey, DistributionKey, NumberKey, TableKey
-
-
-class NoOneAnswerError(KBError):
-    """The question is sound, but it cannot be marked."""
 
 
 def markable(ask: asks.Ask) -> asks.Ask:
@@ -50,6 +46,8 @@ def key_for(
             return TableKey(right, within)
     if isinstance(question, asks.Query | asks.Evaluate):
         return _instance_key(right, within)
+    if isinstance(question, asks.Solve | asks.Sensitivity):
+        return _algebra_key(right, within)
     key = _structure_key(question, right, within, context)
     if within is not None and key.shape == "words":
         raise KBError("`within` applies to numbers, and this question's answer is not one.")
@@ -84,6 +82,20 @@ def _structure_key(
     if isinstance(question, asks.Independence | asks.Numerically):
         return word_keys.TruthKey(bool(right), is_independence=True)
     raise _no_one_answer("This question")
+
+
+def _algebra_key(right: Answer, within: Fraction | None) -> Key:
+    from problog_lite.exact.formula import symbol
+    from problog_lite.questions.sensitivity import Sensitivity
+    from problog_lite.questions.solution_key import SolutionsKey
+    from problog_lite.questions.solving import Solutions
+
+    if isinstance(right, Solutions):
+        return SolutionsKey(right, within)
+    assert isinstance(right, Sensitivity)
+    key = NumberKey(right.number, within)
+    key.own_symbols = {right.symbol: symbol(right.symbol)}
+    return key
 
 
 def _instance_key(right: Answer, within: Fraction | None) -> Key:

@@ -54,7 +54,7 @@ class Marker:
         self.right = asking.answer(self.ask, context)
         self.context = asking.bound(self.ask, context)
         self.key: Key = key_for(self.ask.question, self.right, self._within(), self.context)
-        self.symbols = self.context.model.symbols
+        self.symbols = {**self.context.model.symbols, **self.key.own_symbols}
         self._finders: dict[Key, SlipFinder] = {}
 
     def mark(self, text: str) -> Checked:

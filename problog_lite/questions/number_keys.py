@@ -39,7 +39,7 @@ class NumberKey(Key):
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
         given = read_number(cell, value, self.numbers[0])
         verdict = verdict_of(given, self.numbers[0], self.within)
-        return Judgement(verdict, _why_close(given, self.numbers[0], verdict), (given,))
+        return Judgement(verdict, why_close(given, self.numbers[0], verdict), (given,))
 
     @cached_property
     def _distribution(self) -> Key:
@@ -162,11 +162,11 @@ def _judge_entries(
     if verdict in PASSING:
         return Judgement(verdict)
     index = verdicts.index(verdict)
-    why = _why_close(given[index], numbers[index], verdict)
+    why = why_close(given[index], numbers[index], verdict)
     return Judgement(verdict, f"The entry for {names[index]} is {verdict}. {why}".rstrip(), given)
 
 
-def _why_close(given: Written, true: Number, verdict: Verdict) -> str:
+def why_close(given: Written, true: Number, verdict: Verdict) -> str:
     if verdict != "close":
         return ""
     if not (given.has_two_digits and given.is_within(3, true)):

@@ -26,6 +26,8 @@ Kind: TypeAlias = Literal[
 # Of all the decimals of one length and size, such as the 90 from 0.10 to 0.99, at most this share
 # get a diagnosis. The likelier slips come first, and take the places.
 _SHARE = Fraction(45, 1000)
+# These can be made in so many ways that one digit is no evidence for them.
+_MANIFOLD: tuple[Kind, ...] = ("term dropped", "rounded early")
 _LONGEST = 30
 _NAMED = 3
 
@@ -47,8 +49,13 @@ class SlipFinder:
             return ()  # Too many roads lead there.
         position = next(i for i, each in enumerate(given) if not _passes(each, self.right[i]))
         kinds: dict[Kind, Slip] = {}
-        for slip in self._suspects(given[position], position):
-            if slip.kind not in kinds and all(map(_passes, given, slip.numbers)):
+        first = given[position]
+        if first.has_two_digits and first.digits < 100 and first.is_within(3, self.right[position]):
+            return ()  # One off in the second digit: nearly any small slip gives that.
+        is_short = all(0 < each.digits < 10 for each in given)
+        for slip in self._suspects(first, position):
+            is_ruled_out = slip.kind in kinds or (is_short and slip.kind in _MANIFOLD)
+            if not is_ruled_out and all(map(_passes, given, slip.numbers)):
                 kinds[slip.kind] = slip
         return tuple(kinds.values())[:_NAMED]
 

@@ -4,15 +4,18 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
+from msgspec.structs import replace
+
 from problog_lite.exact.numbers import Number
 from problog_lite.questions.marking import Checked
 from problog_lite.questions.probabilities import ConditionalTable, Distribution
 from problog_lite.render.document import Block, Inline, Tone, Value, line
 from problog_lite.render.values import rounded_text, short_decimal, value_keys
-from problog_lite.render.views import probabilities
+from problog_lite.render.views import blocks, own_keys
 
 _LONG_TEXT = 400
 _LONG_LIST = 16
+_IN_FULL = ("solutions", "sensitivity")
 HEADINGS = {
     "exact": "Correct (exact).",
     "rounded": "Correct (rounded).",
@@ -28,8 +31,11 @@ def describe(answer: Checked) -> list[Block]:
     opening = f"{heading} The {'exact ' * answer.passed}answer is"
     tone: Tone = "good" if answer.passed else "bad"
     shown: list[Block] = [line(f"{opening} ", right_value(answer), ".", tone=tone)]
-    if isinstance(answer.right, Distribution | ConditionalTable):
-        shown = [line(f"{opening}:", tone=tone), *probabilities.describe(answer.right)]
+    if isinstance(answer.right, Distribution | ConditionalTable) or answer.right.view in _IN_FULL:
+        shown = [
+            line(f"{opening}:", tone=tone),
+            *blocks(replace(answer.right, observed=(), notes=())),
+        ]
     return shown + [line(sentence, indent=1) for sentence in advice(answer)]
 
 
@@ -39,7 +45,7 @@ def record(answer: Checked) -> dict[str, Any]:
     if len(answer.right_numbers) == 1:
         right = value_keys(answer.right_numbers[0])
     if isinstance(answer.right, Distribution):
-        right["values"] = probabilities.record(answer.right)["values"]
+        right["values"] = own_keys(answer.right)["values"]
     slips = [{"kind": slip.kind, "text": slip.text} for slip in answer.slips]
     extras = {"answer": answer.given, "slips": slips, "feedback": " ".join(advice(answer))}
     return keys | right | extras
@@ -56,7 +62,7 @@ def shown_value(numbers: Sequence[Number], text: str) -> Inline:
     if len(text) > _LONG_TEXT:
         text = f"{text[:_LONG_TEXT]}..."
     fractions = [number for number in numbers[:_LONG_LIST] if isinstance(number, Fraction)]
-    if "/" in text and len(fractions) == len(numbers):
+    if numbers and "/" in text and len(fractions) == len(numbers):
         decimals = [short_decimal(each) for each in fractions]
         shown = [d or rounded_text(each) for d, each in zip(decimals, fractions, strict=True)]
         return f"{text} {'=' if all(decimals) else '≈'} <{', '.join(shown)}>"

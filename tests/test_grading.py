@@ -1,0 +1,216 @@
+"""`problog-lite grade`."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from problog_lite.shell.cli import main
+
+SHEET = """
+P(O) = 0.4
+P(L | O) = 0.6
+P(L | ~O) = 0.1
+P(C | O) = 0.8
+P(C | ~O) = 0.3
+q1: P(C | L)
+q2 [2.5 points]: I(L, C | O)
+observe C
+q3: P(O | L)
+forget all
+q4: dist L
+"""
+HEADER = "student,q1,q2,q3,q4\n"
+CLASS = HEADER + 'Ada,0.7,yes,0.914,"<0.3, 0.7>"\nBob,0.21,no,,"<0.7, 0.3>"\n'
+MARKED = [
+    ["Ada", "5.5", "exact", "exact", "rounded", "exact"],
+    ["Bob", "0", "wrong", "wrong", "blank", "wrong"],
+]
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("sheet.kb").write_text(SHEET)
+
+
+def graded(files, sheet=None):
+    if sheet:
+        Path("sheet.kb").write_text(sheet)
+    for name, content in files.items():
+        Path(name).parent.mkdir(exist_ok=True)
+        Path(name).write_bytes(content if isinstance(content, bytes) else content.encode())
+    assert main(["grade", "sheet.kb", *files, "-o", "marks.csv"]) == 0
+    with open("marks.csv", encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def verdicts(rows):
+    return [
+        [cell for key, cell in row.items() if key in ("student", "score") or "verdict" in key]
+        for row in rows
+    ]
+
+
+def cell_verdict(question, cell, separator=","):
+    model = SHEET[: SHEET.index("q1")]
+    if question[0].isdigit():
+        model, question = f"P(X) = {question}\n", "P(X)"
+    table = f'student{separator}q1\nAda{separator}"{cell.replace(chr(34), chr(34) * 2)}"\n'
+    return graded({"class.csv": table}, f"{model}q1: {question}")[0]["q1 verdict"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        CLASS,
+        "\ufeff" + CLASS.replace("\n", "\r\n"),
+        "Week 3: q1 to q4,,\n\n" + CLASS + ",,,,\nTotal,0.91,,,\n",
+        CLASS.replace("\n", ",\n"),
+        "sep=;\nName;Q1;Q2;Q3;Q4\nAda;0,7;YES;91,4%;<0,3, 0,7>\nBob;0,21;FALSE;;\"0,7; 0,3\"\n",
+        "q4\tq3\tq2\tq1\tstudent\n0.3, 0.7\t0.91\ty\t7/10\tAda\n0.7, 0.3\t\tn\t0.21\tBob\n",
+        "Timestamp,Your name,Q1. Find P(C|L),Q1. Find P(C|L) [Score],Question 2,q3: again,Q 4\n"
+        "1/2/2027,Ada,0.7,1 / 1,yes,0.914,0.3 0.7\n1/2/2027,Bob,0.21,0 / 1,no,,0.7 0.3\n",
+    ],
+    ids=range(7),
+)  # fmt: skip
+def test_tables_as_people_save_them(table):
+    assert verdicts(graded({"class.csv": table})) == MARKED
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "q1 = 0.7\nq2 = yes\nq3 = 0.914\nq4 = <0.3, 0.7>\n",
+        "\ufeffName: Ada\r\nQ1: 0,7  # easy\r\nQ2 [2.5 points]: Yes.\r\n"
+        "q3 ≈ 9.14 x 10⁻¹\r\nq4 0.3, 0.7",
+        "1. 7/10 = 0.7\n2) true\nQuestion 3:\n\n0.914\n- q4 = <0.3,\n  0.7>\nq2 = true\n",
+    ],
+    ids=range(3),
+)  # fmt: skip
+def test_text_files_as_people_type_them(text):
+    [row] = graded({"Ada.txt": text})
+    assert (verdicts([row]), row["notes"]) == (MARKED[:1], "")
+
+
+@pytest.mark.parametrize(
+    ("question", "cell", "separator", "expected"),
+    [
+        ("0.7012", "0.7", ",", "rounded"),
+        ("0.7012", "0,7", ";", "rounded"),
+        ("0.28417", "28.40%", ",", "rounded"),
+        ("0.00001234", "1.20E-05", ",", "rounded"),
+        ("0.28417", "0.280", ",", "wrong"),
+        ("0.7", "'7/10", ",", "exact"),
+        ("0.7", '="7/10"', ",", "exact"),
+        *[("0.7", date, ",", "flagged") for date in ("7-Oct", "Jul-10", "7/10/2026", "46302")],
+        *[("0.7", date, ";", "flagged") for date in ("07. Okt", "2026-10-07", "#NAME?", "#####")],
+        ("1/50000", "1/50,000", ",", "flagged"),
+        ("1/50", "1/50,000", ",", "flagged"),
+        ("1/50000", "1/50.000", ";", "flagged"),
+        ("1/1000000", "1/1,000,000", ",", "exact"),
+        ("1", "1,000", ";", "exact"),
+        ("dist O | O", "1,0", ",", "exact"),
+        ("dist O", "0,4,0,6", ",", "unreadable"),
+        ("P(O)", "0.1 within 1", ",", "unreadable"),
+        ("P(O) within 0.05", "0.44", ",", "rounded"),
+        ("P(O)", "P(O)", ",", "unreadable"),
+        ("check P(O) = 0.9", "0.4", ",", "exact"),
+    ],
+)
+def test_cells(question, cell, separator, expected):
+    assert cell_verdict(question, cell, separator) == expected
+
+
+def test_a_text_file_keeps_its_one_digit():
+    assert graded({"Ada.txt": "q1 = 0.7"}, "P(X) = 0.7012\nq1: P(X)")[0]["q1 verdict"] == "close"
+
+
+def test_hostile_answers_score_nothing_and_spoil_nothing_else():
+    cells = ["9^9^9^9", "1e-999999999", "7" * 500_000, "(" * 900, "open('ran', 'w')", "1/0", "\0"]
+    table = HEADER + "".join(f'S{i},"{cell}",yes,,\n' for i, cell in enumerate(cells))
+    rows = graded({"class.csv": table})
+    assert [(row["score"], row["q1 verdict"]) for row in rows] == [("2.5", "unreadable")] * 7
+    assert all(30 < len(row["q1 feedback"] + row["q1 answer"]) < 500 for row in rows)
+    assert not Path("ran").exists()
+
+
+def test_a_broken_row_is_not_guessed_and_spoils_no_other():
+    rows = graded({"class.csv": CLASS.replace("Ada", 'Cy,"0.7,yes\nDi,0,7,yes,0.914,\nAda')})
+    assert verdicts(rows)[2:] == MARKED
+    assert [row["score"] for row in rows[:2]] == ["0", "0"]
+    assert "quote" in rows[0]["notes"]
+    assert "more cells" in rows[1]["notes"]
+
+
+def test_an_unreadable_file_scores_nothing():
+    files = {"a/hw.txt": b"q1 = \xff", "b/hw.txt": "q1 = 0.7", "big.txt": "q1 = 0.7\n" * 200_000}
+    rows = graded(files)
+    assert [row[:2] for row in verdicts(rows)] == [
+        ["a/hw.txt", "0"],
+        ["b/hw.txt", "1"],
+        ["big", "0"],
+    ]
+    assert "UTF-8" in rows[0]["notes"]
+    assert "limit" in rows[2]["notes"]
+
+
+def test_doubts_are_surfaced(capsys):
+    files = {"ada.txt": "q1 = 0.7\nq1 = 0.6\nq9 = 1\n", "class.csv": CLASS.replace("q3", "q33")}
+    rows = graded(files)
+    assert rows[0]["q1 verdict"] == "flagged"
+    printed = capsys.readouterr().out
+    for words in ("2 different answers", "q9 = 1", "appears 2 times", "no column for: q3", "q33"):
+        assert words in printed
+
+
+def test_what_we_write_stays_text():
+    names = ["=1+1", "+A1", "-A1", "@SUM(A1)", "a;=A1", "\x1b[2J"]
+    rows = graded({"class.csv": HEADER + "".join(f"{name},7/10,=A1,-1,\n" for name in names)})
+    expected = ["'=1+1", "'+A1", "'-A1", "'@SUM(A1)", "a;'=A1", "?[2J"]
+    assert [row["student"] for row in rows] == expected
+    assert [rows[0][f"q{n} answer"] for n in (1, 2, 3)] == ["'7/10", "'=A1", "'-1"]
+
+
+def test_the_summary_counts_the_commonest_wrong_answers(capsys):
+    answers = ["0.21", ".210", "0.3", "0.7", "0.21"]
+    rows = graded({"class.csv": HEADER + "".join(f"S{i},{a}\n" for i, a in enumerate(answers))})
+    assert "3 wrote  0.21  not normalised" in capsys.readouterr().out
+    assert "The answer is 7/10" in rows[0]["q1 feedback"]
+
+
+def test_gradescope():
+    Path("ada.txt").write_text("q1 = 0.3\nq2 = yes\n")
+    assert main(["grade", "sheet.kb", "ada.txt", "-o", "results.json"]) == 0
+    results = json.loads(Path("results.json").read_text())
+    assert results["score"] == 2.5
+    scores = [(test["score"], test["max_score"]) for test in results["tests"]]
+    assert scores == [(0, 1), (2.5, 2.5), (0, 1), (0, 1)]
+    assert "complement" in results["tests"][0]["output"]
+
+
+def test_a_question_that_cannot_be_marked_is_left_out_of_the_total(capsys):
+    rows = graded({"class.csv": CLASS}, f"{SHEET}q5 [3 points]: draw\n")
+    assert rows[0]["out of"] == "5.5"
+    assert "q5 is left for you to mark" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("arguments", "table", "message"),
+    [
+        ("sheet.kb class.csv -o ./class.csv", CLASS, "one of the files to be read"),
+        ("sheet.kb class.csv -o sheet.kb", CLASS, "one of the files to be read"),
+        ("sheet.kb class.csv -o marks.xlsx", CLASS, "-o takes"),
+        ("sheet.kb class.csv -o results.json", CLASS, "one student"),
+        ("sheet.kb nowhere.csv", CLASS, "no answers"),
+        ("sonia class.csv", CLASS, "no labelled question"),
+        ("sheet.kb class.csv", "Ada,0.7\n", "no row of headings"),
+        ("sheet.kb class.csv", "q1,0.7\nq2,yes\n", "down a column"),
+    ],
+)
+def test_bad_input(arguments, table, message, capsys):
+    Path("class.csv").write_text(table)
+    assert main(["grade", *arguments.split()]) == 2
+    assert message in capsys.readouterr().err
+    assert (Path("class.csv").read_text(), Path("sheet.kb").read_text()) == (table, SHEET)
