@@ -21,6 +21,7 @@ from problog_lite.network.tabulation import chance_of, rows_of
 from problog_lite.network.variable import Rules, Table, Variable
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
+from problog_lite.questions.probabilities import probability_of
 
 if TYPE_CHECKING:
     import sympy
@@ -76,10 +77,7 @@ def answer_sensitivity(question: asks.Sensitivity, context: Context) -> Sensitiv
     present = rows_of(entry.variable)[entry.row][entry.value]
     now: Number | None
     try:
-        as_it_is = replace(context, exact=True)
-        now = as_it_is.setting(event_variables(event), question.probability.givens).probability(
-            event
-        )
+        now = probability_of(question.probability, replace(context, exact=True))
         slope = _at(_derivative(number, name), name, present)
     except ImpossibleEvidenceError:
         now = slope = None

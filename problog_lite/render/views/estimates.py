@@ -1,8 +1,9 @@
 """Estimates from random samples, always marked as such."""
 
+from fractions import Fraction
 from itertools import product
 from math import floor, log10
-from typing import Any
+from typing import Any, cast
 
 from problog_lite.exact.numbers import exact_text
 from problog_lite.questions.estimates import Estimate
@@ -16,6 +17,7 @@ METHOD_NAMES = {
     "gibbs": "Gibbs sampling",
 }
 _FEW_SAMPLES = 50
+_FAR = 5  # Standard errors.
 _SLOW_CHAIN = 2  # The independent samples that each chain should be worth, at least.
 
 
@@ -85,6 +87,9 @@ def _origin(answer: Estimate) -> str:
 
 def _warnings(answer: Estimate) -> list[Block]:
     effective, chains = answer.tally.effective, answer.chains
+    beside = zip(answer.exact or (), answer.tally.shares, answer.tally.errors, strict=False)
+    if any(abs(float(cast(Fraction, exact)) - p) > _FAR * error for exact, p, error in beside):
+        return [line("The estimate is far from the exact value: the samples missed a rare case.")]
     if effective < _FEW_SAMPLES:
         cause = "So few samples count that"
     elif effective < _SLOW_CHAIN * chains:

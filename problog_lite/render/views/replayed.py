@@ -42,7 +42,7 @@ def describe(answer: Replayed) -> list[Block]:
     shown += [BLANK, *_result(answer)]
     if answer.unused:
         last = "number was" if answer.unused == 1 else f"{answer.unused:,} numbers were"
-        shown.append(line(f"The last {last} left over, and made no whole sample."))
+        shown.append(line(f"The last {last} left over."))
     return shown
 
 
