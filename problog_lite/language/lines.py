@@ -44,10 +44,15 @@ def read_line(text: str, place: Place) -> Definition | Header | Ask:
         return read_ask(*_after(mark, text, place))
     code = without_quotes(text)
     if re.search("->|→", code):
-        return parse(text, place, "arcs")  # type: ignore[no-any-return]
-    if word := re.match(r"(?i:check)\b(?!\s*[,_⊥⫫])", text):
+        start = "arcs"
+    elif word := re.match(r"(?i:check)\b(?!\s*[,_⊥⫫⟂])", text):
         return _read_check(text, place, word.end())
-    return parse(text, place, "infix" if re.search(r"_\|\|?_|[⊥⫫⟂]", code) else "line")  # type: ignore[no-any-return]
+    elif text.endswith("?"):  # A book asks `P(A | B) = ?`.
+        return read_ask(text.rstrip("? ").removesuffix("=").rstrip(), place)
+    else:
+        start = "infix" if re.search(r"_\|\|?_|[⊥⫫⟂]", code) else "line"
+    statement: Definition | Header | Ask = parse(text, place, start)
+    return statement
 
 
 def read_ask(text: str, place: Place) -> Ask:
@@ -55,7 +60,7 @@ def read_ask(text: str, place: Place) -> Ask:
         from problog_lite.language.queries import read_query
 
         return read_query(text, place)
-    if LABEL.match(text) or text.startswith("??"):
+    if LABEL.match(text) or re.match(r"\?-?\s*\?", text):
         raise KBError("A question has at most one label and one question mark.", place)
     statement = read_line(text, place)
     if isinstance(statement, Ask):

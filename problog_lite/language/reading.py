@@ -5,21 +5,25 @@ from collections.abc import Callable
 from functools import cache
 
 from problog_lite.errors import KBError, Place, Source, raise_all
-from problog_lite.language.asks import Ask, Statement
+from problog_lite.language.asks import Ask, Evaluate, Statement
+from problog_lite.language.hints import RUN_ON
 from problog_lite.language.splitting import (
     LABEL,
+    NEW_STATEMENT,
     Piece,
+    UnclosedCommentError,
     UnfinishedError,
     cut_line,
     cut_statement,
     next_start,
 )
-from problog_lite.language.syntax import Span
+from problog_lite.language.syntax import Expression, Operation, Probability, Span
 from problog_lite.language.syntax_errors import MissingStopError
 
 # After an unclosed bracket the rest of the text is read again, so the number of tries is bounded.
 _MOST_ERRORS = 50
-_BLOCK_ENDING = re.compile(r"(?im)^[^\S\n]*+(?:end\b\.?|(?=Pr?\(.*=|(?:table|var|check|joint)\s))")
+_NEXT_STATEMENT = rf"(?m)^[^\S\n]*+(?={NEW_STATEMENT.pattern}|Pr?\(.*\)$)"
+_BLOCK_ENDING = rf"{_NEXT_STATEMENT}|^[^\S\n]*+(?i:end)\b.*"
 
 
 def read_statements(
@@ -87,34 +91,68 @@ class _Reader:
                 self.statements.append(self._statement(piece))
         except KBError as error:
             self.errors.append(error)
-            if error.place and (piece is None or isinstance(error, MissingStopError)):
-                line_end = self.source.text.find("\n", error.place.offset)
-                self.offset = line_end if line_end >= 0 else len(self.source.text)
+            self.offset = self._recovery(error, piece)
+
+    def _recovery(self, error: KBError, piece: Piece | None) -> int:
+        """Where to read on from, so that the next error is a new mistake."""
+        text, offset = self.source.text, self.offset
+        if isinstance(error, UnclosedCommentError) or not error.place:
+            return len(text)
+        line_end = text.find("\n", error.place.offset) % (len(text) + 1)
+        if piece is None or isinstance(error, MissingStopError):
+            offset = line_end
+        elif piece.kind == "clause" and (line := _search(_NEXT_STATEMENT, text, line_end, offset)):
+            offset = line.start()
+        if self.problog_only or (piece and piece.kind == "clause" and ":" in piece.text[:80]):
+            return offset
+        # The rows under a faulty heading would each be an error, so pass over them to their `end`.
+        ending = _search(_BLOCK_ENDING, text, offset, len(text))
+        return ending.end() if ending and ending[0].strip() else offset
 
     def _statement(self, piece: Piece) -> Statement:
         # Each grammar takes milliseconds to load, and many files need only one.
         if piece.kind == "clause":
             return _clause_reader()(piece)
-        from problog_lite.language.blocks import cut_block, read_block
         from problog_lite.language.lines import read_line
         from problog_lite.language.statement_rules import Header
 
-        try:
-            statement = read_line(piece.text, piece.place)
-        except KBError:
-            if piece.text.lower().split()[:1] in (["table"], ["joint"]):
-                self._skip_block(piece)
-            raise
+        statement = read_line(piece.text, piece.place)
+        if isinstance(statement, Ask):
+            _refuse_stray_arithmetic(statement, piece)
         if not isinstance(statement, Header):
             return statement
+        from problog_lite.language.blocks import cut_block, read_block
+
         try:
             lines, self.offset = cut_block(self.source, piece)
         except KBError:
-            self._skip_block(piece)
+            ending = _search(_BLOCK_ENDING, self.source.text, piece.end, len(self.source.text))
+            self.offset = ending.end() if ending else len(self.source.text)
             raise
         return read_block(statement, lines, Span(piece.place, self.offset), self.errors)
 
-    def _skip_block(self, heading: Piece) -> None:
-        """Pass over the rows of a faulty block, each of which would otherwise be an error."""
-        ending = _BLOCK_ENDING.search(self.source.text, heading.end)
-        self.offset = ending.end() if ending else len(self.source.text)
+
+def _search(pattern: str, text: str, start: int, end: int) -> re.Match[str] | None:
+    return re.compile(pattern).search(text, start, end)
+
+
+def _refuse_stray_arithmetic(ask: Ask, piece: Piece) -> None:
+    """What is left of a mistyped statement may read as a sum, and the model would go without it."""
+    if not isinstance(ask.question, Evaluate):
+        return
+    if piece.text[0] in "+-−–":
+        raise KBError(f"This line starts with a sign. {RUN_ON}", piece.place)
+    expression = ask.question.expression
+    if _holds_probability(expression) or (isinstance(expression, Operation) and not ask.label):
+        return
+    if ask.label:
+        fix = "A clause is written 0.3::a. or a :- b. and a command has no colon."
+        raise KBError(f"{ask.label}: reads as a label, but no question follows. {fix}", piece.place)
+    fix = "Ask for a probability as P(A), and write a label as 1: P(A)."
+    raise KBError(f"{ask.text[:40]} alone is not a question. {fix}", ask.place)
+
+
+def _holds_probability(expression: Expression) -> bool:
+    if isinstance(expression, Operation):
+        return any(map(_holds_probability, expression.operands))
+    return isinstance(expression, Probability)

@@ -11,9 +11,10 @@ from lark import Token
 from problog_lite.errors import KBError, Place
 from problog_lite.exact.numbers import ZERO, read_decimal
 from problog_lite.language import syntax
+from problog_lite.language.hints import DECIMAL_COMMA
 from problog_lite.language.spelling import RESERVED, normal_name, unquoted
 from problog_lite.language.syntax import Cell, Expression, Given, Mention, Sentence
-from problog_lite.language.syntax_errors import DECIMAL_COMMA, check_nesting
+from problog_lite.language.syntax_errors import check_nesting
 from problog_lite.language.terms import Compound, atom_name
 
 # The text being parsed, and where it starts. Lark gives its callbacks only offsets in that text.
@@ -67,7 +68,7 @@ class SentenceRules:
     def vector(self, items: list[Any]) -> syntax.Vector:
         entries = tuple(item for item in items if not isinstance(item, Token))
         text, start = READING.get()
-        written = text[entries[0].place.offset - start.offset :]
+        written = text[entries[0].place.offset - start.offset :][:100]
         # `<0,1>` is two numbers, but `<0,3, 0,7>` is not four.
         if re.match(r"[0-9]+,[0-9]+[,;]\s|0,(?:[2-9]|[0-9]{2})[0-9]*\s*[,>]", written):
             raise KBError(DECIMAL_COMMA, entries[0].place)

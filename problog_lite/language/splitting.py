@@ -4,13 +4,18 @@ Line ends, `%` and `=<` mean different things in the three, so no single lexer c
 """
 
 import re
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from problog_lite.errors import KBError, Place, Source
 
-QUOTED = r""""(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+'|“[^”\n]*+”|‘[^’\n]*+’"""
+# No quote opens inside an unclosed one, so that a long line of them is scanned only once.
+QUOTED = (
+    r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
+    r"|“[^“”\n]*+”|‘[^‘’\n]*+’"
+)
 KEYWORDS = (
     *("var", "param", "table", "joint", "check", "observe", "forget", "dist", "cpt", "marginals"),
     *("mpe", "map", "numerically", "blanket", "separators", "independencies", "parameters"),
@@ -18,34 +23,54 @@ KEYWORDS = (
     *("solve", "sensitivity", "why", "show", "draw", "set"),
 )
 LABEL = re.compile(
-    r"(\w[\w.]*+) *+(?:[\[(] *([0-9]*\.?[0-9]+) *(?i:p\w+|marks?)? *[\])] *)?:(?![:-])"
+    r"(\w[\w.]{0,80}+) *+"
+    r"(?:[\[(] *+([0-9]++\.?[0-9]*+|\.[0-9]++) *+(?i:points?|pts?\.?|p|marks?)? *[\])] *)?:(?![:-])"
+)
+BLOCK_END = re.compile(r"(?im)end(?: +(?:table|joint))?(?:\.(?![0-9])|(?=[^\S\n]*+(?:$|#|/\*)))")
+# The start of a line that can be neither a row of a block nor the rest of a clause.
+NEW_STATEMENT = re.compile(
+    r"Pr?[(\[][^\n]*[)\]][^\S\n]*+=|(?:table|check|steps) +[PI]r?[(\[]|var +\w+ *\{"
+    r"|joint +[^\W\d]\w*+, *[^\W\d]\w*+(?:, *[^\W\d]\w*+)*+ *(?m:$)"
 )
 
 _BLOCK_COMMENT = r"/\*(?s:.*?)\*/"
+_COMMENTS = rf"(?P<quoted>{QUOTED})|(?P<comment>{_BLOCK_COMMENT}|%s)|(?P<unclosed>/\*)"
 _SLASHES = r"(?m:^)[^\S\n]*+//.*"
 _GAP = re.compile(rf"(?:{_SLASHES}|\n|[^\S\n]+|[#%].*|{_BLOCK_COMMENT})*+")
 _PROBLOG_GAP = re.compile(rf"(?:\s+|%.*|{_BLOCK_COMMENT})*+")
 # Most clauses fit on a line and hold no quote or comment, so they need no closer look.
 _PLAIN = r"(?:[^\n.#%/'\"“‘]|\.[0-9]|/(?!\*))*+"
 _BEFORE_NECK = r"[^\n.:?]*+(?:\.[0-9][^\n.:]*+)*+:[-:]"
-_SIMPLE_FACT = r"[a-z]\w++(?:\((?:[\w, ]|\([\w, ]*+\))*+\))?\."
+_SIMPLE_FACT = r"[a-z]\w++(?:\((?:[\w, ]|\([\w, ]*+\))*+\))?\.(?!\w)"
 _PLAIN_CLAUSE = re.compile(rf"(?={_BEFORE_NECK}|{_SIMPLE_FACT}){_PLAIN}\.")
-_CLAUSE_MARKS = (
-    rf"(?P<quoted>{QUOTED})|=\.\.|(?P<stop>\.(?![0-9]))|(?P<comment>{_BLOCK_COMMENT}|%.*"
-)
+_CLAUSE_STOP = r"|=\.\.|(?P<stop>\.(?![0-9]))"
+_PROBLOG_MARKS = re.compile(_COMMENTS % "%.*" + _CLAUSE_STOP)
+_CLAUSE_MARKS = re.compile(_COMMENTS % f"[%#].*|{_SLASHES}" + _CLAUSE_STOP)
+_OPENING_MARKS = re.compile(_COMMENTS % "#.*" + _CLAUSE_STOP + r"|(?P<newline>\n)")
+_ROW_MARKS = re.compile(_COMMENTS % "#.*" + r"|(?P<newline>\n)")
 _LINE_MARKS = re.compile(
-    rf"(?P<quoted>{QUOTED})|(?P<comment>{_BLOCK_COMMENT}|#.*|(?m:^)[^\S\n]*+(?:%|//).*)"
-    r"|(?P<open>[(\[{⟨]|(?<==)[^\S\n]*+<)|(?P<close>[)\]}⟩])|(?P<angle>(?<!-)>)"
-    r"|(?P<stop>\.(?=\s|[#%]|$))|(?P<newline>\n)"
+    _COMMENTS
+    % r"#.*|(?m:^)[^\S\n]*+(?:%|//).*"
+    + r"|(?P<open>[(\[{⟨]|(?<==)[^\S\n]*+<)|(?P<close>[)\]}⟩])|(?P<angle>(?<!-)>)"
+    r"|(?<![\w.])[0-9]++\.(?=[^\S\n]++(?:[-+−*×·^0-9]|/(?![*/])))"  # The point in `1. - p`.
+    r"|(?P<stop>\.(?=\s|[#%]|/\*|$))|(?P<newline>\n)"
 )
 _PROBABILITY = r"(?<!\w)(?:P|Pr|I)\s*[(\[]"
 _ASKED = re.compile(rf"[?(+−-]|\.?[0-9]|{_PROBABILITY}|p\s*\[|.*{_PROBABILITY}")
+_NECK_NEXT = re.compile(_GAP.pattern + "(?::-|<-)")
 _KEYWORD = re.compile(rf"(?i:{'|'.join(KEYWORDS)})(?![\w(.])")
 _GRAPH_SIGN = re.compile(r"->|→|_\|\|?_|[⊥⫫⟂]")
 
 
 class UnfinishedError(KBError):
     """The text ends inside a statement. A prompt asks for another line."""
+
+
+class UnclosedCommentError(UnfinishedError):
+    """All the rest of the text is inside a comment."""
+
+    def __init__(self, place: Place) -> None:
+        super().__init__("This comment is never closed with */.", place)
 
 
 class Piece(Struct, frozen=True, gc=False):
@@ -62,7 +87,7 @@ def next_start(source: Source, offset: int, problog_only: bool = False) -> int:
     gap = (_PROBLOG_GAP if problog_only else _GAP).match(source.text, offset)
     assert gap
     if source.text.startswith("/*", gap.end()):
-        raise UnfinishedError("This comment is never closed with */.", Place(source, gap.end()))
+        raise UnclosedCommentError(Place(source, gap.end()))
     return gap.end()
 
 
@@ -74,16 +99,15 @@ def cut_statement(source: Source, start: int, problog_only: bool) -> Piece:
     return cut_line(source, start)
 
 
-def cut_line(source: Source, start: int, runs_on: bool = True) -> Piece:
+def cut_line(source: Source, start: int) -> Piece:
     """Up to a full stop or the line's end, but past both while a bracket is open."""
-    text, comments = source.text, []
+    text = source.text
+    comments: list[tuple[int, int]] = []
     brackets: list[int] = []
     end = after = len(text)
-    for mark in _LINE_MARKS.finditer(text, start):
+    for mark in _marks(_LINE_MARKS, source, start, comments):
         kind = mark.lastgroup
-        if kind == "comment":
-            comments.append(mark.span())
-        elif kind == "open" and runs_on:
+        if kind == "open":
             brackets.append(mark.end() - 1)
         elif brackets and (kind == "close" or (kind == "angle" and text[brackets[-1]] == "<")):
             brackets.pop()
@@ -95,21 +119,34 @@ def cut_line(source: Source, start: int, runs_on: bool = True) -> Piece:
     return Piece("line", Place(source, start), _blanked(text, start, end, comments).rstrip(), after)
 
 
+def cut_row(source: Source, start: int) -> Piece:
+    """A line of a block. Only its last point can be a full stop: `1. 0.` is two numbers."""
+    comments: list[tuple[int, int]] = []
+    ends = (mark.start() for mark in _marks(_ROW_MARKS, source, start, comments) if mark[0] == "\n")
+    end = next(ends, len(source.text))
+    text = _blanked(source.text, start, end, comments)
+    if comment := re.search(r"\.\s++%", text):
+        text = text[: comment.start()]
+    return Piece("line", Place(source, start), text.rstrip().removesuffix("."), end)
+
+
 def without_quotes(text: str) -> str:
     """The text with a plain word of the same length for each quoted one."""
     return re.sub(QUOTED, lambda quote: "q" * len(quote[0]), text)
 
 
 def _starts_clause(source: Source, start: int) -> bool:
-    first = cut_line(source, start, runs_on=False)
-    text = without_quotes(first.text)
-    has_stop = source.text[first.end - 1] == "."
-    if text.startswith("?") or LABEL.match(text):
+    if source.text.startswith("?", start) or LABEL.match(source.text, start):
         return False
+    try:
+        text, end = _opening(source, start)
+    except UnclosedCommentError:
+        return True  # It may stand inside a `%` comment, which only the cutting of a clause knows.
+    has_stop = source.text.startswith(".", end)
     if re.search(r"::|:-|<-(?![0-9.])", text):
         return True
-    if source.text.startswith((":-", "<-"), _GAP.match(source.text, first.end).end()):  # type: ignore[union-attr]
-        return not has_stop
+    if not has_stop and _NECK_NEXT.match(source.text, end):
+        return True
     if re.match(r"p\s*\(", text):
         is_open = text.count("(") > text.count(")") and not re.search("[|∣│]", text)
         return is_open or (has_stop and _is_atom_p(text))
@@ -119,26 +156,44 @@ def _starts_clause(source: Source, start: int) -> bool:
     return not (_ASKED.match(code) or _GRAPH_SIGN.search(code))
 
 
+def _opening(source: Source, start: int) -> tuple[str, int]:
+    """A statement up to its first full stop or line end, with no quotes or comments, and where."""
+    comments: list[tuple[int, int]] = []
+    marks = _marks(_OPENING_MARKS, source, start, comments)
+    ends = (mark.start() for mark in marks if mark.lastgroup in ("stop", "newline"))
+    end = next(ends, len(source.text))
+    return without_quotes(_blanked(source.text, start, end, comments).rstrip()), end
+
+
 def _is_atom_p(text: str) -> bool:
     """Whether `p(...)` followed by a full stop is a fact, and not a row or a question."""
-    outside_lists = text
-    while (shorter := re.sub(r"\[[^][]*\]", "", outside_lists)) != outside_lists:
-        outside_lists = shorter
+    outside_lists, depth = [], 0
+    for part in re.split(r"([][])", text):
+        depth += (part == "[") - (part == "]")
+        outside_lists += [part] * (depth <= 0)
     return text.endswith(")") and not re.search(
-        r"[|∣│~¬!∧∨∩∪&]|\\\+|\b(?:not|and|or|given)\s|\)\s*[-+*/=×·]", outside_lists
+        r"[|∣│~¬!∧∨∩∪&]|\\\+|\b(?:not|and|or|given)\s|\)\s*[-+*/=×·]", "".join(outside_lists)
     )
 
 
 def _cut_clause(source: Source, start: int, problog_only: bool) -> Piece:
-    marks = re.compile(_CLAUSE_MARKS + (")" if problog_only else f"|#.*|{_SLASHES})"))
-    comments, end = [], len(source.text)
-    for mark in marks.finditer(source.text, start):
+    comments: list[tuple[int, int]] = []
+    marks = _marks(_PROBLOG_MARKS if problog_only else _CLAUSE_MARKS, source, start, comments)
+    end = next((mark.end() for mark in marks if mark.lastgroup == "stop"), len(source.text))
+    return Piece("clause", Place(source, start), _blanked(source.text, start, end, comments), end)
+
+
+def _marks(
+    pattern: re.Pattern[str], source: Source, start: int, comments: list[tuple[int, int]]
+) -> Iterator[re.Match[str]]:
+    """The pattern's matches, but for comments, whose spans are added to `comments`."""
+    for mark in pattern.finditer(source.text, start):
+        if mark.lastgroup == "unclosed":
+            raise UnclosedCommentError(Place(source, mark.start()))
         if mark.lastgroup == "comment":
             comments.append(mark.span())
-        elif mark.lastgroup == "stop":
-            end = mark.end()
-            break
-    return Piece("clause", Place(source, start), _blanked(source.text, start, end, comments), end)
+        else:
+            yield mark
 
 
 def _blanked(text: str, start: int, end: int, comments: list[tuple[int, int]]) -> str:

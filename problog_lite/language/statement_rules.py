@@ -1,6 +1,7 @@
 """What the statement rules of `grammar/kb.lark` build."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import Any, Literal
 
 from lark import Token
@@ -41,6 +42,8 @@ class StatementRules(SentenceRules):
         for given in givens:
             if isinstance(given, syntax.Belief):
                 raise KBError("A belief belongs in a question, not in a row.", given.place)
+            if isinstance(given, syntax.Intervention) and not _is_ground(given.atom):
+                raise KBError("`do` belongs in a question, not in a row.", given.place)
             if isinstance(given, syntax.Otherwise) and len(givens) > 1:
                 raise KBError("`otherwise` stands alone behind the bar.", given.place)
         is_otherwise = givens and isinstance(givens[0], syntax.Otherwise)
@@ -48,6 +51,10 @@ class StatementRules(SentenceRules):
         return syntax.Row(subject, conditions, items[1], _span())
 
     def declarations(self, items: list[Any]) -> syntax.Declarations:
+        for (variable, values), (_, next_values) in pairwise(items):
+            if next_values and not values:
+                message = f"It is unclear whether {variable.name} shares the values that follow."
+                raise KBError(f"{message} Give it its own `var` line.", variable.place)
         return syntax.Declarations(tuple(items), _span())
 
     def declared(self, items: list[Any]) -> tuple[Mention, tuple[Cell, ...]]:
@@ -157,6 +164,8 @@ class StatementRules(SentenceRules):
         sides = [item for item in items if item is not None]
         for index, item in enumerate(sides):
             if isinstance(item, Token):
+                if item != ";":
+                    raise KBError("Set off the two sets with a comma.", place_of(item))
                 return [sum(sides[:index], ()), sum(sides[index + 1 :], ())]
         if len(sides) != 2:
             message = "This takes two sets. Put several variables in braces, as in {A, B}, C."
@@ -177,6 +186,10 @@ def question_text(text: str) -> str:
 def _span() -> Span:
     text, place = READING.get()
     return Span(place, place.offset + len(text))
+
+
+def _is_ground(atom: Mention | None) -> bool:
+    return atom is not None and (atom.term is None or atom.term.is_ground)
 
 
 def _word(token: Token) -> Cell:

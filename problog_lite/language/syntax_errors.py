@@ -6,9 +6,10 @@ from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Place, suggestion
+from problog_lite.language.hints import DECIMAL_COMMA as DECIMAL_COMMA
+from problog_lite.language.hints import clause_hint, line_hint, lookalike_hint
 from problog_lite.language.splitting import KEYWORDS, Piece, UnfinishedError, without_quotes
 
-DECIMAL_COMMA = "This looks like a decimal comma. Write a decimal point, as in 0.5."
 _DESCRIPTIONS = {
     "NUMBER": "a number",
     "NAME": "a name",
@@ -32,18 +33,7 @@ def line_error(error: UnexpectedInput, parser: Lark, text: str, start: Place) ->
     offset = _offset(error, text)
     before, after = text[:offset], text[offset:]
     place = Place(start.source, start.offset + offset)
-    if re.search(r"[0-9]$", before) and re.match(r",[0-9]", after):
-        return KBError(DECIMAL_COMMA, place)
-    if after and (after[0] == "%" or before.rstrip().endswith("%")):
-        message = "Here % means percent, so no words may follow it. Start a comment with #."
-        return KBError(message, place)
-    if after.startswith("//") or (after.startswith("/") and before.endswith("/")):
-        return KBError("// starts a comment only at the start of a line. Use # here.", place)
-    if re.search(r"[=*+-].*[\w)]\s*$", before[-200:]) and re.match(r"\(|(?<!\s)[a-z]\b", after):
-        return KBError("Write * between the factors of a product, as in 2*p*(1 - p).", place)
-    if re.search(r"\bp\s*\([^()]*$", before[-200:]) and re.search(r"[=*]", before):
-        return KBError("Write * between the factors of a product, as in p*(1 - p).", place)
-    return KBError(_unexpected(error, parser, before, after), place)
+    return KBError(line_hint(before, after) or _unexpected(error, parser, before, after), place)
 
 
 def clause_error(error: UnexpectedInput, parser: Lark, piece: Piece) -> KBError:
@@ -54,15 +44,19 @@ def clause_error(error: UnexpectedInput, parser: Lark, piece: Piece) -> KBError:
     on_new_line = "\n" in source.text[end.offset : place.offset] or not after
     if re.match(r"\s*%\s*::", source.text[end.offset : end.offset + 20]):
         return MissingStopError("In a clause % starts a comment. Write 0.3 for 30%.", end)
+    if hint := clause_hint(piece.text) or lookalike_hint(after[:1]):
+        return MissingStopError(hint, place if lookalike_hint(after[:1]) else piece.place)
+    if comma := re.search(r",\s*\n[^\n]*$", before[-200:]) if after[:2] in (":-", "<-") else None:
+        place = Place(source, end.offset - len(comma[0]))
+        return MissingStopError("This clause ends with a comma. It needs a full stop.", place)
     if on_new_line and "DOT" in _acceptable(error):
         lone = suggestion(before, KEYWORDS) if before.isidentifier() else ""
-        arc = " An arc is written A -> B." if re.fullmatch(r"\w+\s*<-\s*\w+", before) else ""
-        return MissingStopError(f"This clause needs a full stop at its end.{lone}{arc}", end)
+        return MissingStopError(f"This clause needs a full stop at its end.{lone}", end)
     if not after:
         return UnfinishedError("The text ends in the middle of this clause.", end)
     if before.isidentifier() and not on_new_line:
-        message = f"No statement starts with {before}.{suggestion(before, KEYWORDS)}"
-        return MissingStopError(message, piece.place)
+        fix = suggestion(before, KEYWORDS) or " If this is a comment, start it with #."
+        return MissingStopError(f"No statement starts with {before}.{fix}", piece.place)
     return KBError(_unexpected(error, parser, before, after), place)
 
 
@@ -113,7 +107,7 @@ def _acceptable(error: UnexpectedInput) -> set[str]:
 
 
 def _unexpected(error: UnexpectedInput, parser: Lark, before: str, after: str) -> str:
-    found = re.match(r"\w{1,30}|\S", after)
+    found = re.match(r"[0-9]{0,30}\.[0-9]{1,30}|\w{1,30}|:[-:]|\S", after)
     if found and found[0] in "\"'“‘" and without_quotes(after)[0] != "q":
         return "This quote is never closed."
     expected = sorted({text for name in _acceptable(error) if (text := _described(name, parser))})
@@ -122,13 +116,25 @@ def _unexpected(error: UnexpectedInput, parser: Lark, before: str, after: str) -
         return f"This ends too soon.{wanted}"
     if before.strip().isidentifier() and (hint := suggestion(before.strip(), KEYWORDS)):
         wanted = wanted if before.strip().lower() in KEYWORDS else hint
-    sign = found[0] if found[0].isprintable() else f"the character U+{ord(found[0][0]):04X}"
-    return f"Unexpected {sign} here.{wanted}" if len(sign) > 12 else f"Unexpected `{sign}`.{wanted}"
+    if not found[0].isprintable():
+        return f"There is an invisible character here, U+{ord(found[0][0]):04X}. Delete it."
+    return f"Unexpected `{found[0]}`.{wanted}"
 
 
 def _described(terminal: str, parser: Lark) -> str | None:
     if terminal == "$END":
         return "the end of the line"
     pattern = parser.get_terminal(terminal).pattern
-    is_plain = pattern.type == "str" and pattern.value not in ("+", "]", "⟩", "⟨", "[", "==", "∅")
+    is_plain = pattern.type == "str" and pattern.value not in (
+        "+",
+        "]",
+        "⟩",
+        "⟨",
+        "[",
+        "==",
+        "∅",
+        ":",
+        "∈",
+        "in",
+    )
     return _DESCRIPTIONS.get(terminal) or (f"`{pattern.value}`" if is_plain else None)

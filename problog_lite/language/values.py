@@ -1,5 +1,6 @@
 """Which of a variable's values a spelling stands for."""
 
+import re
 from contextlib import suppress
 from fractions import Fraction
 
@@ -45,6 +46,7 @@ def value_index(name: str, values: Values, value: str, place: Place | None = Non
 
 def _truth(name: str, value: str) -> bool | None:
     """Besides `T` and `no`, a column may hold its own variable's name: `+b` or `~B`."""
+    value = re.sub(r"^(?:\\\+|not\s+)", "~", value)
     bare = value.lstrip("+-~¬!")
     if bare.casefold() in (name.casefold(), "") and value[:1] != bare[:1]:
         return value[0] == "+" if len(value) == len(bare) + 1 else None

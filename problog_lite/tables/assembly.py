@@ -174,9 +174,11 @@ def _conditions(rows: list[syntax.Row]) -> Iterator[syntax.Mention]:
 
 def _is_table_line(row: syntax.Row) -> bool:
     """A line of a `table` comes after its subject, which stands in the heading."""
-    return row.subject.place.offset < row.span.place.offset
+    return syntax.mentions(row.subject)[0].place.offset < row.span.place.offset
 
 
 def _disagreement(title: str, first: syntax.Row, second: syntax.Row) -> KBError:
+    if first.span == second.span:
+        return SumError(f"The row {title} does not sum to 1.", first.amount.place)
     shown = [f"\n  {row.span.place}: {row.span.text[:200]}" for row in (first, second)]
     return KBError(f"Two lines give {title} different numbers.{''.join(shown)}", second.span.place)
