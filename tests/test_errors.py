@@ -5,6 +5,7 @@ import pytest
 import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import LimitError
+from problog_lite.tables.doubts import doubts
 
 A = "P(A) = 0.3\n"
 AB = A + "P(B | A) = 0.9\nP(B | ~A) = 0.2\n"
@@ -152,3 +153,18 @@ def test_what_is_past_a_limit_is_refused(text):
     [error] = errors_of(text)
     assert isinstance(error, LimitError)
     assert len(str(error)) < 1000
+
+
+@pytest.mark.parametrize(
+    ("line", "note"),
+    [
+        ("p(-a, B).", "p(-a, B). is read as a fact. To ask it, write a capital P."),
+        ("mpe.", "mpe. is read as a fact. To ask it, leave out the full stop."),
+        ("observe(a).", "leave out the brackets"),
+        ("b -> C", "b and B are two different variables."),
+        ("p(x). 0.5::mpe. P(a) = 1", None),
+    ],
+)
+def test_a_valid_line_that_was_probably_meant_otherwise_gets_a_note(line, note):
+    model = problog_lite.parse(AB + line).loaded.model
+    assert [note in each for each in doubts(model.book, model.clauses)] == [True] * bool(note)
