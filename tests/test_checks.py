@@ -132,6 +132,11 @@ def test_verdicts_agree_with_decimal_rounding(digits, places, kept, offset):
         ("factorize = P(Luck) P(Luck) P(Job|Grade) P(Smart) P(Grade|Smart)", "wrong"),
         ("sensitivity P(Grade = a) to P(Smart) = 0.6*x + 0.2*(1 - x)", "exact"),
         ("sensitivity P(Grade = a) to P(Smart) = 0.6*x", "wrong"),
+        ("best observation for Smart = grade", "exact"),
+        ("best observation for Smart = Job", "wrong"),
+        ("best observation for Smart = Grade or Job", "wrong"),
+        ("sample P(Smart) by prior using 0.1, 0.5, 0.5, 0.5, 0.9, 0.5, 0.5, 0.5 = 1/2", "exact"),
+        ('equivalent "sonia" = no', "exact"),
     ],
 )  # fmt: skip
 def test_each_kind_of_answer(text, expected):

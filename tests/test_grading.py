@@ -112,6 +112,9 @@ def test_text_files_as_people_type_them(text):
         ("1/1000000", "1/1,000,000", ",", "exact"),
         ("1", "1,000", ";", "exact"),
         ("dist O | O", "1,0", ",", "exact"),
+        ("P(O)", "2/5,3/5", ",", "exact"),
+        ("P(O)", "40%,60%", ",", "exact"),
+        ("P(O)", "0,2/0,5", ",", "exact"),
         ("dist O", "0,4,0,6", ",", "unreadable"),
         ("P(O)", "0.1 within 1", ",", "unreadable"),
         ("P(O) within 0.05", "0.44", ",", "rounded"),
@@ -174,10 +177,17 @@ def test_what_we_write_stays_text():
 
 
 def test_the_summary_counts_the_commonest_wrong_answers(capsys):
-    answers = ["0.21", ".210", "0.3", "0.7", "0.21"]
+    answers = ["0.21", ".210", "0.3", "0.7", "21%"]
     rows = graded({"class.csv": HEADER + "".join(f"S{i},{a}\n" for i, a in enumerate(answers))})
     assert "3 wrote  0.21  not normalised" in capsys.readouterr().out
     assert "The answer is 7/10" in rows[0]["q1 feedback"]
+
+
+def test_a_folder_stands_for_its_files_but_not_the_sheet(capsys):
+    Path("ada.txt").write_text("q1 = 0.7")
+    assert main(["--json", "grade", "sheet.kb", ".", "ada.txt"]) == 0
+    students = json.loads(capsys.readouterr().out)["students"]
+    assert [(each["student"], each["score"]) for each in students] == [("ada", "1")]
 
 
 def test_gradescope():

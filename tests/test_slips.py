@@ -1,11 +1,15 @@
 """A slip is named only when working it out gives the student's digits."""
 
+import re
+
 import pytest
 
 import problog_lite
 from problog_lite.errors import Source
 from problog_lite.inference import posteriors
 from problog_lite.language.reading import read_question
+from problog_lite.questions.exercise import exercise_for
+from problog_lite.questions.hypotheses import hypotheses
 from problog_lite.questions.marking import marker
 
 ALARM = "P(Burglary | JohnCalls, MaryCalls)"
@@ -41,6 +45,23 @@ def test_each_slip_as_a_student_would_make_it(lesson, question, number, kind):
     assert kind in kinds(lesson, f"{question} = {number:.3e}")
 
 
+@pytest.mark.parametrize(
+    "question",
+    ["P(Rain | WetGrass, ~Cloudy)", "P(Rain or Cloudy | (WetGrass or Sprinkler), ~Rain)"],
+)
+def test_a_slip_that_names_a_probability_has_its_value(question):
+    kb = problog_lite.load("sprinkler")
+    found = marker(read_question(Source("", question)), kb.context)
+    work = exercise_for(found.ask.question, (), kb.context)
+    named = [
+        (said[1], slip.numbers[0])
+        for slip in hypotheses(found.key.numbers, lambda: work)
+        if (said := re.match(r"this is (P\(.*\)), (?:not|with)", slip.text))
+    ]
+    assert len(named) == 7
+    assert [kb.ask(text).number for text, _ in named] == [number for _, number in named]
+
+
 def test_the_slips_of_the_lecture_slides():
     assert kinds("robot", "P(~L | ~B, ~M) = 0.030") == ["decimal point"]
     assert kinds("toothache", "P(Cavity) = 0.01") == ["decimal point"]
@@ -65,6 +86,13 @@ def test_every_kind_that_matches_is_named():
     kb = problog_lite.parse("P(A) = 0.2\nP(B | A) = 0.8\nP(B | ~A) = 0.05")
     slips = kb.ask("check P(A | B) = 0.20").slips
     assert [slip.kind for slip in slips] == ["complement", "observation ignored"]
+
+
+def test_a_program_of_rules():
+    kb = problog_lite.parse("0.1::a. 0.2::b. 0.5::c :- a. 0.5::c :- b. evidence(c).")
+    joint = 0.1 * (1 - 0.5 * 0.9)
+    for question in ("P(a)", "query(a)"):
+        assert kb.ask(f"check {question} = {joint:.3f}").slips[0].kind == "not normalised"
 
 
 def test_distributions_and_symbols():

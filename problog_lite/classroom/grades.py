@@ -11,6 +11,7 @@ from problog_lite.classroom import typing_habits
 from problog_lite.classroom.sheet import Question, Sheet
 from problog_lite.classroom.submission import Medium, Submission, shortened
 from problog_lite.errors import KBError
+from problog_lite.language.values import as_number
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.marking import Checked, Marker
 from problog_lite.questions.verdicts import PASSING, VERDICTS, Verdict
@@ -116,7 +117,9 @@ def _best(texts: Sequence[str], given: str, marker: Marker) -> Mark:
     return Mark(checked.verdict, given, checked)
 
 
-def _sameness(mark: Mark) -> str:
+def _sameness(mark: Mark) -> str | Fraction:
+    """0.24, .240 and 24% are one wrong answer."""
     assert mark.checked is not None
-    text = mark.checked.given.casefold().replace(" ", "").removeprefix("0")
-    return text.rstrip("0") if text[1:].isdigit() and text[0] == "." else text
+    text = mark.checked.given.casefold().replace(" ", "")
+    number = as_number(text.removesuffix("%"))
+    return text if number is None else number / (100 if text.endswith("%") else 1)

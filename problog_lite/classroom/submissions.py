@@ -22,13 +22,14 @@ _RUNS_ON = tuple(",=+*/<{([")
 _STRAY_LINES = 3
 
 
-def answer_files(names: Sequence[str]) -> list[str]:
-    """Each file once. A folder stands for the files in it."""
+def answer_files(names: Sequence[str], sheet: str) -> list[str]:
+    """Each file once. A folder stands for the files in it, among which the sheet may lie."""
     paths: dict[str, str] = {}
     for name in names:
         inside = sorted(map(str, Path(name).glob("[!.]*"))) if os.path.isdir(name) else [name]
         for path in inside:
             paths.setdefault(os.path.realpath(path), path)
+    paths.pop(os.path.realpath(sheet), None)
     if not any(map(os.path.exists, paths)):
         raise KBError(f"There are no answers to mark at {', '.join(names[:3])}.")
     return list(paths.values())

@@ -3,6 +3,7 @@
 import re
 
 from problog_lite.classroom.submission import Medium
+from problog_lite.language.answers import FRACTIONS
 from problog_lite.questions.answer_key import Shape
 
 _SIGNS = str.maketrans(
@@ -50,7 +51,7 @@ def damage(text: str, shape: Shape) -> str:
 
 def number_readings(text: str, shape: Shape, medium: Medium) -> list[str]:
     """The text with decimal points and no thousands separators: both ways, if it is ambiguous."""
-    if shape == "words":
+    if shape == "words" or FRACTIONS.fullmatch(text):
         return [text]
     if shape == "numbers" or text[:1] in "<[{⟨":
         has_other_separator = re.search(r";|[\s:=]", text) and "." not in text

@@ -12,6 +12,7 @@ from problog_lite.language.syntax import Cell, Expression, Mention, Sentence
 from problog_lite.language.syntax_errors import DECIMAL_COMMA, check_nesting
 from problog_lite.network.variable import spelled_truth
 
+FRACTIONS = re.compile(r"\(?[0-9]+/[0-9]+(?:,[0-9]+/[0-9]+)+\)?")  # With no decimal commas.
 _OPENING, _CLOSING = "([{<⟨", ")]}>⟩"
 _EMPTY = re.compile(r"(?i)[∅Ø]|(?:the )?empty(?: set)?|")
 _NONE = re.compile(r"(?i)none(?: exists?)?|no(?: solutions?| sets?)?|nothing")
@@ -33,7 +34,9 @@ def read_steps(cell: Cell) -> list[Expression]:
 
 def is_list(cell: Cell) -> bool:
     """Whether this is several numbers, as `<0.3, 0.7>` and `0.3, 0.7` are, but `0,3` is not."""
-    return cell.text[:1] in "[{<⟨" or len(split(unwrapped(cell), r"[;:]|,(?![0-9]+\b(?!\.))")) > 1
+    if cell.text[:1] in "[{<⟨" or FRACTIONS.fullmatch(cell.text):
+        return True
+    return len(split(unwrapped(cell), r"[;:]|(?<![0-9]),|,(?![0-9]+\b(?!\.))")) > 1
 
 
 def read_items(cell: Cell) -> list[Cell]:

@@ -114,7 +114,7 @@ class Exercise:
         if len(self.network.variables) > most or symbols > _SYMBOLS:
             raise LimitError("This model is too large to search for a slip.")
         # The setting makes up a table for an observed variable that has none.
-        own = [name for name in self.setting.variables if name in self.network]
+        own = [name for name in self.network.variables if name in model.names.tabled]
         written = model.network(own)
         if any(isinstance(written[name].law, Gap) for name in own):
             raise LimitError("This model has too few numbers to search for a slip.")

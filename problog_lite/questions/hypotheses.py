@@ -1,5 +1,6 @@
 """The slips that students make, each worked out for one question. The likelier come first."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
@@ -61,7 +62,9 @@ def _decimal_point(right: Numbers) -> Iterator[Slip]:
 def _not_normalised(work: Exercise, right: Numbers) -> Iterator[Slip]:
     if work.evidence and not work.setting.sensors:
         given = _given_text(work.setting.observations)
-        text = f"this is P({work.text}, {given}), not normalised. Divide it by P({given})."
+        text = (
+            f"this is P({_bracketed(work.text)}, {given}), not normalised. Divide it by P({given})."
+        )
         yield Slip("not normalised", text, _scaled(right, work.likelihood))
 
 
@@ -71,7 +74,7 @@ def _swapped(work: Exercise, right: Numbers) -> Iterator[Slip]:
         before = work.answer(_conditions(rest))
         if all(before):
             ratio = work.likelihood / work.chance(_conditions(rest))
-            given = ", ".join(filter(None, [work.text, _given_text(rest)]))
+            given = ", ".join(filter(None, [_bracketed(work.text), _given_text(rest)]))
             text = f"this is P({_given_text(moved)} | {given}), with the conditional swapped."
             numbers = tuple(a * ratio / b for a, b in zip(right, before, strict=True))
             yield Slip("conditional swapped", text, numbers)
@@ -248,10 +251,13 @@ def _conditions(observations: Sequence[Observation]) -> list[Condition]:
 
 
 def _given_text(observations: Sequence[Observation]) -> str:
-    texts = [
-        f"({o.text})" if " or " in o.text and o.text[0] != "(" else o.text for o in observations
-    ]
+    texts = [_bracketed(observation.text) for observation in observations]
     return ", ".join(texts[:_TRIED]) + ", ..." * (len(texts) > _TRIED)
+
+
+def _bracketed(text: str) -> str:
+    """A comma beside `or` needs brackets."""
+    return f"({text})" if " or " in re.sub(r"\([^()]*\)", "", text) else text
 
 
 def _scaled(numbers: Numbers, factor: Number) -> Numbers:

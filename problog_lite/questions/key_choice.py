@@ -23,13 +23,26 @@ def markable(ask: asks.Ask) -> asks.Ask:
             raise _no_one_answer("`marginals`", "Check each variable with P(...).")
         case asks.Shape(kind="independencies"):
             raise _no_one_answer("`independencies`", "Check each one with I(...).")
-        case asks.Sample():
+        case asks.Sample(using=()):
             raise _no_one_answer("An estimate", "Check the P(...) itself, with `within`.")
         case asks.Draw() | asks.Rebuild() | asks.Why() | asks.Show() | asks.Check():
             raise _no_one_answer(f"`{type(ask.question).__name__.lower()}`")
         case asks.Observe() | asks.Forget() | asks.SetRules():
             raise _no_one_answer("A command")
     return ask
+
+
+def marked_part(question: asks.Question, right: Answer) -> Answer:
+    """Of a replay of given random numbers, only the estimate is marked."""
+    if not isinstance(question, asks.Sample):
+        return right
+    from problog_lite.questions.replaying import Replayed
+
+    assert isinstance(right, Replayed)
+    found: Answer = probabilities.Probability(right.numbers[0])
+    if right.columns:
+        found = probabilities.Distribution(right.columns, right.numbers)
+    return replace(found, observed=right.observed, notes=right.notes)
 
 
 def key_for(
@@ -81,7 +94,11 @@ def _structure_key(
             return word_keys.TruthKey(bool(right), is_independence=False)
     if isinstance(question, asks.Independence | asks.Numerically):
         return word_keys.TruthKey(bool(right), is_independence=True)
-    raise _no_one_answer("This question")
+    from problog_lite.questions.best_observation import Ranking
+
+    if not (isinstance(right, Ranking) and right.best):
+        raise _no_one_answer("This question")
+    return word_keys.ChoiceKey(right.best, context)
 
 
 def _algebra_key(right: Answer, within: Fraction | None) -> Key:

@@ -16,7 +16,7 @@ from problog_lite.questions import asking
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.answer_key import Arithmetic, Key
 from problog_lite.questions.context import Context
-from problog_lite.questions.key_choice import key_for, markable
+from problog_lite.questions.key_choice import key_for, markable, marked_part
 from problog_lite.questions.number_keys import DistributionKey
 from problog_lite.questions.rationing import Ration, Spending
 from problog_lite.questions.slips import Slip, SlipFinder
@@ -51,7 +51,7 @@ class Marker:
         """Raises `KBError` if the question fails, or has no one right answer."""
         self.ask = markable(ask)
         context = replace(context, exact=True)
-        self.right = asking.answer(self.ask, context)
+        self.right = marked_part(self.ask.question, asking.answer(self.ask, context))
         self.context = asking.bound(self.ask, context)
         self.key: Key = key_for(self.ask.question, self.right, self._within(), self.context)
         self.symbols = {**self.context.model.symbols, **self.key.own_symbols}

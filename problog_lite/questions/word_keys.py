@@ -66,10 +66,10 @@ class ChoiceKey(Key):
 
     @property
     def text(self) -> str:
-        return name_text(self.best[0])
+        return " or ".join(map(name_text, self.best))
 
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
-        given = _names(answers.read_set(cell), self.context)
+        given = _names((name for each in answers.read_sets(cell) for name in each), self.context)
         return right_if(bool(given) and given <= set(self.best))
 
 

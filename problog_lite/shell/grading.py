@@ -18,9 +18,10 @@ _WRITERS = {".csv": marks_csv, ".json": gradescope_json}
 
 def run_grade(sheet: str, answers: list[str], out: str | None, output: Output) -> None:
     kb = load(sheet)
-    paths = answer_files(answers)
+    sheet_path = kb.loaded.path or sheet
+    paths = answer_files(answers, sheet_path)
     if out is not None:
-        _check_destination(out, [kb.loaded.path or sheet, *paths])
+        _check_destination(out, [sheet_path, *paths])
     problems = read_sheet(kb)
     submissions, notes = read_submissions(paths, Labels(problems.labels))
     if out and files.extension(out) == ".json" and len(submissions) > 1:
