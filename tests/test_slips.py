@@ -95,6 +95,10 @@ def test_a_program_of_rules():
         assert kb.ask(f"check {question} = {joint:.3f}").slips[0].kind == "not normalised"
 
 
+def test_a_simple_slip_hides_a_chance_match_with_a_dropped_term():
+    assert kinds("burglary", f"{ALARM} = 0.00059") == ["not normalised"]
+
+
 def test_distributions_and_symbols():
     assert kinds("sprinkler", "dist Cloudy | WetGrass = <0.373, 0.275>") == ["not normalised"]
     assert kinds("sprinkler", "dist Cloudy | WetGrass = <0.373, 0.627>") == []

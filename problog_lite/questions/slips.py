@@ -26,7 +26,7 @@ Kind: TypeAlias = Literal[
 # Of all the decimals of one length and size, such as the 90 from 0.10 to 0.99, at most this share
 # get a diagnosis. The likelier slips come first, and take the places.
 _SHARE = Fraction(45, 1000)
-# These can be made in so many ways that one digit is no evidence for them.
+# These can be made in so many ways that one digit is no evidence, and a simpler slip comes first.
 _MANIFOLD: tuple[Kind, ...] = ("term dropped", "rounded early")
 _LONGEST = 30
 _NAMED = 3
@@ -57,7 +57,8 @@ class SlipFinder:
             is_ruled_out = slip.kind in kinds or (is_short and slip.kind in _MANIFOLD)
             if not is_ruled_out and all(map(_passes, given, slip.numbers)):
                 kinds[slip.kind] = slip
-        return tuple(kinds.values())[:_NAMED]
+        simple = [slip for kind, slip in kinds.items() if kind not in _MANIFOLD]
+        return tuple(simple or kinds.values())[:_NAMED]
 
     @cached_property
     def slips(self) -> list[Slip]:
