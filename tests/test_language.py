@@ -149,6 +149,17 @@ def test_titles_may_put_the_columns_in_another_order():
     assert prob("joint A, B\nB A P\nT F 0.25\nF T 0.75\nend", "A") == Rational(3, 4)
 
 
+@pytest.mark.parametrize("titles", ["P(F|A) P(~F|A)", "F ~F", "T F", "F=T F=F"])
+def test_titles_for_a_variable_called_f(titles):
+    assert prob(f"{PRIOR}table P(F | A)\nA {titles}\nT .9 .1\nF .2 .8\nend", "F") == B
+
+
+@pytest.mark.parametrize("line", ["P(C) = 1", "p(C) = 1", "P(A)", "A -> B", "observe A"])
+def test_a_directive_does_not_swallow_the_line_above(line):
+    text = f"{MODEL}{line}\n:- use_module(library(lists)).\ntable\n  :- A.\np(x)\n  :- table."
+    assert prob(text, "P(p(x))") == Rational("0.3")
+
+
 def test_a_row_that_looks_like_titles_is_still_a_row():
     text = "param P\nP(T) = 1\ntable P(B | T)\nT P\notherwise 0\nend"
     assert prob(text, "B") == Symbol("P")

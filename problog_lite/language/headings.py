@@ -44,7 +44,7 @@ def layout_of(cells: Sequence[Cell], header: Header, may_be_omitted: bool) -> La
         if header.subject and variables == header.columns and _are_values(titles):
             values = tuple(map(_value_in, titles))
             is_plain = len(values) == 1 and _named(values, subject)
-            return Layout(columns, () if is_plain else values)
+            return Layout(columns, () if is_plain else _beside_negation(values, header.subject))
         if len(titles) == 1 and _PROBABILITY.fullmatch(titles[0].text):
             return Layout(columns)
     return None
@@ -90,6 +90,13 @@ def _value_in(title: Cell) -> Cell:
         message = "Each value of a parent needs a line of its own, not a column."
         raise KBError(message, title.place)
     return Cell(parts[1].strip(), title.place)
+
+
+def _beside_negation(values: tuple[Cell, ...], subject: Mention) -> tuple[Cell, ...]:
+    """Beside `~F`, the title `F` means that the variable F is true."""
+    if not any(re.match(r"[-−~¬!\\]|not\s", value.text) for value in values):
+        return values
+    return tuple(Cell("+", v.place) if _named([v], (subject,)) else v for v in values)
 
 
 def needs(layout: Layout) -> str:

@@ -57,6 +57,7 @@ _LINE_MARKS = re.compile(
 )
 _PROBABILITY = r"(?<!\w)(?:P|Pr|I)\s*[(\[]"
 _ASKED = re.compile(rf"[?(+−-]|\.?[0-9]|{_PROBABILITY}|p\s*\[|.*{_PROBABILITY}")
+_HEAD = re.compile(rf"(?!{_PROBABILITY})\w++(?:\([^=∣│]*\))?")
 _NECK_NEXT = re.compile(_GAP.pattern + "(?::-|<-)")
 _KEYWORD = re.compile(rf"(?i:{'|'.join(KEYWORDS)})(?![\w(.])")
 _GRAPH_SIGN = re.compile(r"->|→|_\|\|?_|[⊥⫫⟂]")
@@ -145,7 +146,7 @@ def _starts_clause(source: Source, start: int) -> bool:
     has_stop = source.text.startswith(".", end)
     if re.search(r"::|:-|<-(?![0-9.])", text):
         return True
-    if not has_stop and _NECK_NEXT.match(source.text, end):
+    if not has_stop and _HEAD.fullmatch(text) and _NECK_NEXT.match(source.text, end):
         return True
     if re.match(r"p\s*\(", text):
         is_open = text.count("(") > text.count(")") and not re.search("[|∣│]", text)

@@ -128,7 +128,7 @@ class Draft:
         rest = probability_text(name_text(self.name), ["otherwise"])
         more = f"\nOne line can cover all the rest: {rest} = ..." * (len(gaps) > _NAMED_ROWS)
         first = wanted[0].strip().partition(") = ")[0]
-        message = f"The table of {self.name} lacks {count}: {first}) is not given. Add:"
+        message = f"The table of {self.name} lacks {count}: {first}) is not given.\nAdd:"
         return IncompleteError(f"{message}{''.join(wanted)}{more}", self.place)
 
     def _wanted(self, rows: Sequence[Entries], gaps: list[int]) -> Iterator[str]:
