@@ -12,6 +12,11 @@ __version__ = "0.1.0"
 __all__ = ["Answer", "KBError", "KnowledgeBase", "from_pgmpy", "load", "parse"]
 
 
+def load_ipython_extension(shell: Any) -> None:
+    """`%load_ext problog_lite` adds the `%%kb` cell magic."""
+    import_module("problog_lite.shell.magic").register(shell)
+
+
 def __getattr__(name: str) -> Any:
     """Imported on first use, so that the command can tune the collector before anything loads."""
     if name not in __all__:

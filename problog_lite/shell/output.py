@@ -52,6 +52,13 @@ class Output:
         else:
             print(answer_text(answer, self.terminal))
 
+    def say(self, text: str) -> None:
+        """Words that were asked for. They stay out of JSON and LaTeX, which programs read."""
+        if self.form == "text":
+            print(printable(text, self.terminal))
+        else:
+            self.note(text)
+
     def note(self, text: str) -> None:
         sys.stdout.flush()
         print(printable(text, self.terminal), file=sys.stderr)
