@@ -17,7 +17,9 @@ class Source:
 
     def __init__(self, name: str, text: str, first_line: int = 1) -> None:
         self.name = name
-        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        self.text = text.removeprefix("\ufeff").replace("\r\n", "\n")
+        for line_end in "\r\x85\u2028\u2029":
+            self.text = self.text.replace(line_end, "\n")
         self.first_line = first_line
 
     @cached_property

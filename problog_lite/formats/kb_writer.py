@@ -17,6 +17,7 @@ from problog_lite.language.spelling import (
     value_text,
 )
 from problog_lite.language.splitting import KEYWORDS
+from problog_lite.network.entries import symbols_in
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import (
@@ -25,8 +26,6 @@ from problog_lite.network.variable import (
     Condition,
     Gap,
     Role,
-    Rules,
-    Table,
     Variable,
 )
 
@@ -46,7 +45,7 @@ def export(network: Network) -> Exported:
 def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     clauses = ClauseWriter(network, _Dialect(network), FreshNames(network.variables))
     joint_of = {member.name: joint for joint in joints for member in joint}
-    symbols = _symbols(network)
+    symbols = symbols_in(network)
     parts = [[f"param {', '.join(symbols)}"]] if symbols else []
     run: list[str] | None = None  # Clauses, and arcs, stand together without blank lines.
     for variable in network:
@@ -86,16 +85,6 @@ class _Dialect:
 
     def chance(self, number: Number, variable: Variable) -> str:
         return _cell(number)
-
-
-def _symbols(network: Network) -> list[str]:
-    numbers: list[Number] = []
-    for variable in network:
-        if isinstance(variable.law, Table):
-            numbers += (number for row in variable.law.rows for number in row)
-        elif isinstance(variable.law, Rules):
-            numbers += (cause.chance for cause in variable.law.causes + variable.law.vetoes)
-    return sorted({symbol for n in numbers if not isinstance(n, Fraction) for symbol in n.symbols})
 
 
 def _declaration(variable: Variable) -> list[str]:

@@ -5,9 +5,11 @@ Each independent chance is a coin, and each atom is a Boolean function of the co
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import reduce
+from itertools import chain, islice
 from itertools import product as combinations
-from operator import and_
-from typing import Any, TypeAlias
+from operator import and_, or_
+from time import process_time
+from typing import Any
 
 from oxidd.bcdd import BCDDManager
 from oxidd.util import DDMemoryError
@@ -15,39 +17,48 @@ from oxidd.util import DDMemoryError
 from problog_lite import limits
 from problog_lite.exact.numbers import ONE, Number
 from problog_lite.inference.arrangements import arrangements
+from problog_lite.inference.counting import Diagram, model_weights
 from problog_lite.inference.lowering import Lowered
 from problog_lite.inference.posteriors import Evidence
 from problog_lite.inference.potentials import Potentials
 from problog_lite.inference.progress import WATCHER
 from problog_lite.inference.unfolding import Unfolded, unfolded
-from problog_lite.inference.weights import Weight, product
+from problog_lite.inference.weights import Weight
 from problog_lite.network.graph import parents_first
 from problog_lite.network.variable import Condition, Rules, Table, Variable
 
-Diagram: TypeAlias = Any  # oxidd.bcdd.BCDDFunction
 Coin = tuple[str, int, int]  # A variable, and its rule, or its row and the value to take or pass.
 
 _NODES_A_SECOND = 2_000_000
+_SECONDS_A_VARIABLE = 1e-3
 _BUDGETS = (1 << 19, 1 << 22)
 
 
-def count_models(
-    program: Lowered, targets: Sequence[str], evidence: Evidence, seconds: float
-) -> tuple[list[Weight], Weight] | None:
-    """The weight of each combination of the targets' values with the evidence, and their scale.
+class _OverBudgetError(Exception):
+    """Work need not show as nodes, since the manager frees the ones that are no longer used."""
 
-    None if no diagram was found in about this long, or within the limit on nodes.
+
+def count_models(
+    program: Lowered, groups: Sequence[Sequence[str]], evidence: Evidence, seconds: float
+) -> tuple[list[list[Weight]], Weight] | None:
+    """For each group of variables, the weight of each combination of their values with the
+    evidence; and the scale of all those weights.
+
+    None if no diagram was found in about this long, or within the limits.
     """
-    wanted = [*targets, *[condition.variable for condition in evidence]]
+    wanted = [*chain.from_iterable(groups), *[condition.variable for condition in evidence]]
     most = int(min(seconds * _NODES_A_SECOND, limits.DIAGRAM_NODES))
     for compiler, nodes in _attempts(program, wanted, most):
         try:
-            roots = compiler.compile(targets, evidence, nodes)
-        except DDMemoryError:
+            roots = compiler.compile(groups, evidence, nodes)
+        except (DDMemoryError, _OverBudgetError):
             compiler.release()
             continue
         weigher = program.network.derived(Potentials).weigher
-        return _weights(roots, [weigher.ratio(chance) for chance in compiler.chances])
+        coins = [weigher.ratio(chance) for chance in compiler.chances]
+        weights, scale = model_weights(list(chain.from_iterable(roots)), coins)
+        found = iter(weights)
+        return [list(islice(found, len(group))) for group in roots], scale
     return None
 
 
@@ -71,9 +82,13 @@ class _Compiler:
         self.order = [network[name] for name in parents_first(wanted, lambda n: network[n].parents)]
         self.progress = 0.0
         coins = [
-            (max([rank[atom] for atom in (*program.origins.get(v.name, [v.name]), *atoms)]), *coin)
+            (
+                max([rank[atom] for atom in (*program.origins.get(v.name, [v.name]), *near)]),
+                coin,
+                chance,
+            )
             for v in self.order
-            for atoms, *coin in _coins(v)
+            for near, coin, chance in _coins(v)
         ]
         coins.sort(key=lambda coin: coin[0])
         self.levels = {key: level for level, (_, key, _) in enumerate(coins)}
@@ -84,17 +99,27 @@ class _Compiler:
         self._manager: Any = None
         self._values: dict[str, list[Diagram]] = {}  # For each variable, where it has each value.
 
-    def compile(self, targets: Sequence[str], evidence: Evidence, nodes: int) -> list[Diagram]:
+    def compile(
+        self, groups: Sequence[Sequence[str]], evidence: Evidence, nodes: int
+    ) -> list[list[Diagram]]:
         self._manager = BCDDManager(max(nodes, 1 << 12), max(nodes >> 2, 1 << 12), 1)
         self._manager.add_vars(len(self.levels))
-        with WATCHER.get()(nodes / _NODES_A_SECOND) as advance:
+        seconds = limits.DIAGRAM_SECONDS * nodes / limits.DIAGRAM_NODES
+        deadline = process_time() + seconds + _SECONDS_A_VARIABLE * len(self.order)
+        with WATCHER.get()(seconds) as advance:
             for done, variable in enumerate(self.order):
                 self.progress = done / len(self.order)
                 self._values[variable.name] = self._variable(variable)
-                advance(nodes / _NODES_A_SECOND / len(self.order))
+                advance(seconds / len(self.order))
+                if process_time() > deadline:
+                    raise _OverBudgetError
         seen = self._joined(and_, [self._condition(c) for c in evidence], self._manager.true())
-        values = combinations(*[self._values[name] for name in targets])
-        return [reduce(and_, combination, seen) for combination in values]
+        cases = [combinations(*[self._values[name] for name in group]) for group in groups]
+        roots = [[reduce(and_, case, seen) for case in group] for group in cases]
+        # Counting takes about ten times the memory, node for node, that the manager does.
+        if any(root.node_count() > limits.DIAGRAM_NODES // 8 for group in roots for root in group):
+            raise _OverBudgetError
+        return roots
 
     def _variable(self, variable: Variable) -> list[Diagram]:
         if isinstance(variable.law, Table):
@@ -106,7 +131,7 @@ class _Compiler:
             if (level := self.levels.get((variable.name, number, 0))) is not None:
                 needs.append(self._manager.var(level))
             fired.append(self._joined(and_, needs, self._manager.true()))
-        true = self._joined(lambda a, b: a | b, fired, self._manager.false())
+        true = self._joined(or_, fired, self._manager.false())
         return [true, ~true]
 
     def _table(self, variable: Variable, table: Table) -> list[Diagram]:
@@ -155,49 +180,3 @@ def _in_turn(row: Sequence[Number]) -> Iterator[tuple[int, Number]]:
         if chance and rest:
             yield value, chance / rest
             rest = rest - chance
-
-
-def _weights(
-    roots: list[Diagram], coins: list[tuple[Weight, Weight]]
-) -> tuple[list[Weight], Weight]:
-    """A node's weight is over the scales of its own coin and all below it."""
-    manager, bottom = roots[0].manager, len(coins)
-    known: dict[Diagram, tuple[int, Weight]] = {
-        manager.true(): (bottom, 1),
-        manager.false(): (bottom, 0),
-    }
-    skips: dict[tuple[int, int], Weight] = {}
-
-    def from_level(level: int, found: tuple[int, Weight]) -> Weight:
-        below, weight = found
-        if below == level or not weight:
-            return weight
-        if (level, below) not in skips:
-            longer = skips.get((level + 1, below)) or product(
-                s for _, s in coins[level + 1 : below]
-            )
-            skips[level, below] = longer * coins[level][1]
-        return weight * skips[level, below]
-
-    for level, nodes in sorted(_by_level(roots, known).items(), reverse=True):
-        heads, scale = coins[level]
-        tails = scale - heads
-        for node, high, low in nodes:
-            weight = heads * from_level(level + 1, known[high]) + tails * from_level(
-                level + 1, known[low]
-            )
-            known[node] = (level, weight)
-    return [from_level(0, known[root]) for root in roots], from_level(0, (bottom, 1))
-
-
-def _by_level(
-    roots: list[Diagram], ends: Mapping[Diagram, object]
-) -> dict[int, list[tuple[Diagram, ...]]]:
-    levels: dict[int, list[tuple[Diagram, ...]]] = {}
-    seen, waiting = set(ends), list(roots)
-    while waiting:
-        if (node := waiting.pop()) not in seen:
-            seen.add(node)
-            waiting += (children := node.cofactors())
-            levels.setdefault(node.node_level(), []).append((node, *children))
-    return levels

@@ -40,8 +40,9 @@ def lowered(network: Network, wanted: Sequence[str]) -> Lowered:
     is_program = _rule_heads(simple) >= max(tables, _FEW_RULES)
     if not simple.cycles:
         return Lowered(simple, simple, is_program)
-    from problog_lite.inference.unfolding import unfolded
+    from problog_lite.inference.unfolding import unfolded, with_equivalents_merged
 
+    simple = with_equivalents_merged(simple)
     return Lowered(unfolded(simple).network, simple, is_program)
 
 

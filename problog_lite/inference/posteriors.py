@@ -55,8 +55,8 @@ def posterior(
         problem.drop_the_unconnected()
     exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, problem.kept, exact, _patience(program))
-    if counted := _by_diagram(program, plan, targets, evidence):
-        return problem.source.weigher.normalised(counted[0])
+    if counted := _by_diagram(program, plan, [targets], evidence):
+        return problem.source.weigher.normalised(counted[0][0])
     check_plan(plan, exact)
 
     def weights(inputs: list[Factor], contraction: Contraction) -> list[Weight]:
@@ -84,8 +84,8 @@ def probability(network: Network, conditions: Evidence) -> Number:
     except ImpossibleEvidenceError:
         return ZERO
     plan = make_plan(problem, (), patience=_patience(program))
-    if counted := _by_diagram(program, plan, (), conditions):
-        return problem.source.weigher.quotient(counted[0][0], counted[1])
+    if counted := _by_diagram(program, plan, [()], conditions):
+        return problem.source.weigher.quotient(counted[0][0][0], counted[1])
     check_plan(plan)
     factors = run_plan(plan, exact_inputs(problem, plan), exact_contraction(problem, plan))
     weight = product(spread(factors[root], (), ())[0] for root in plan.roots)
@@ -110,6 +110,8 @@ def marginals(
     problem = Problem(program.network, names, evidence)
     exact = exact or _must_be_exact(program, problem)
     plan = make_plan(problem, (), exact, _patience(program))
+    if names and (counted := _by_diagram(program, plan, [[name] for name in names], evidence)):
+        return dict(zip(names, map(problem.source.weigher.normalised, counted[0]), strict=True))
     if not _suits_propagation(plan, program, names, evidence, exact):
         # Each question alone can prune the network, which all of them together cannot.
         return {name: posterior(network, [name], evidence, exact) for name in names}
@@ -133,10 +135,8 @@ def _suits_propagation(
 ) -> bool:
     if not is_affordable(plan, keep_all=True):
         return False
-    if plan.cost <= _DIAGRAM_SECONDS:
+    if plan.cost <= _DIAGRAM_SECONDS or not names:
         return True
-    if program.is_program:
-        return plan.cost <= _DIAGRAM_SECONDS * len(names)
     trials = [Problem(program.network, [name], evidence) for name in names[:: len(names) // 8 + 1]]
     costs = [make_plan(each, each.kept, exact, patience=0).cost for each in trials]
     # The way back costs twice the way out. A question alone costs about as much again to plan.
@@ -153,14 +153,14 @@ def _patience(program: Lowered) -> float:
 
 
 def _by_diagram(
-    program: Lowered, plan: Plan, targets: Sequence[str], evidence: Evidence
-) -> tuple[list[Weight], Weight] | None:
+    program: Lowered, plan: Plan, groups: Sequence[Sequence[str]], evidence: Evidence
+) -> tuple[list[list[Weight]], Weight] | None:
     """The weights and their scale, if a diagram gives them sooner than the plan would."""
     if not program.is_program or plan.cost <= _DIAGRAM_SECONDS + 1e-5 * len(plan.steps):
         return None
     from problog_lite.inference.diagrams import count_models
 
-    return count_models(program, targets, evidence, plan.cost if is_affordable(plan) else inf)
+    return count_models(program, groups, evidence, plan.cost if is_affordable(plan) else inf)
 
 
 def _shares(weights: list[Weight]) -> list[Number]:

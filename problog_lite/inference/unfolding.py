@@ -5,7 +5,7 @@ y)`, so atoms can be eliminated one at a time as in Gauss's method. That stays s
 rule has one atom of the cycle in its body. Any atoms left over are iterated from false instead.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from heapq import heapify, heappop, heappush
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from msgspec import Struct
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ONE
+from problog_lite.network.graph import cycles
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, Cause, Condition, Role, Rules, Variable, rule_head
 
@@ -32,6 +33,26 @@ def unfolded(network: Network, rank: Mapping[str, int] | None = None) -> Unfolde
     for cycle in network.cycles:
         _Cycle(network, cycle, made, origins).unfold(rank)
     return Unfolded(network.replacing(made), origins)
+
+
+def with_equivalents_merged(network: Network) -> Network:
+    """Atoms that certainly imply each other are one: the first takes all their other rules."""
+    rules = {v.name: v.law.causes for v in network if isinstance(v.law, Rules)}
+    implied = {
+        name: [c.body[0].variable for c in rules[name] if _is_copy(c, rules)] for name in rules
+    }
+    merged = []
+    for first, *others in cycles(implied):
+        group = {first, *others}
+        causes = [cause for name in (first, *others) for cause in rules[name]]
+        merged.append(rule_head(first, [c for c in causes if not _is_copy(c, group)]))
+        merged += [rule_head(name, [_all([first])]) for name in others]
+    return network.replacing(merged) if merged else network
+
+
+def _is_copy(cause: Cause, among: Container[str]) -> bool:
+    is_one_atom = len(cause.body) == 1 and cause.body[0][1:] == (TRUE, True)
+    return is_one_atom and cause.body[0].variable in among and cause.chance == 1
 
 
 class _Cycle:
@@ -111,6 +132,7 @@ class _Cycle:
 
     def _iterate(self) -> None:
         """Each round makes at least one more atom true, until none can be."""
+        self._check_size(len(self.equations) * sum(map(len, self.equations.values())))
         latest: dict[str, str] = {}
         for _ in self.equations:
             for atom, equation in self.equations.items():
@@ -124,11 +146,17 @@ class _Cycle:
             self.made.append(rule_head(atom, [_all([latest[atom]])] if atom in latest else []))
 
     def _gate(self, causes: list[Cause]) -> str:
-        if len(self.made) > limits.GROUND_ATOMS:
-            message = f"Unfolding this cycle passes the limit of {limits.GROUND_ATOMS:,} atoms."
-            raise LimitError(message, self.place)
+        self._check_size(1)
         self.made.append(rule_head(f"\0{len(self.made)}", causes, role=Role.HELPER))
         return self.made[-1].name
+
+    def _check_size(self, more: int) -> None:
+        if len(self.made) + more > limits.GROUND_ATOMS:
+            raise LimitError(
+                f"Unfolding this cycle passes the limit of {limits.GROUND_ATOMS:,} rules. It stays "
+                "smallest with one recursive goal in each body: edge(X,Z), path(Z,Y).",
+                self.place,
+            )
 
     def _sorted(self, atoms: Iterable[str]) -> list[str]:
         return sorted(atoms, key=self.number.__getitem__)

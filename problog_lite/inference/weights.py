@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 
 from problog_lite.errors import ImpossibleEvidenceError
 from problog_lite.exact.numbers import Number, lowest_terms
+from problog_lite.network.entries import symbols_in
 from problog_lite.network.network import Network
-from problog_lite.network.variable import Rules, Table
 
 Weight: TypeAlias = Any
 
@@ -21,15 +21,15 @@ class Weigher:
     """Turns one network's numbers into weights and back."""
 
     def __init__(self, network: Network) -> None:
-        self._variables = network.variables
+        self._network = network
         self.symbols: tuple[str, ...] = ()  # Found when the first formula turns up.
 
     def ratio(self, number: Number) -> tuple[Weight, Weight]:
         if isinstance(number, Fraction):
             return number.as_integer_ratio()
-        from problog_lite.exact.formula import polynomials, symbols_of
+        from problog_lite.exact.formula import polynomials
 
-        self.symbols = self.symbols or symbols_of(self._numbers())
+        self.symbols = self.symbols or symbols_in(self._network)
         return polynomials(number, self.symbols)
 
     def scaled(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
@@ -61,13 +61,6 @@ class Weigher:
         if not total:
             raise ImpossibleEvidenceError("The evidence is impossible.")
         return [self.quotient(weight, total) for weight in weights]
-
-    def _numbers(self) -> Iterable[Number]:
-        for variable in self._variables.values():
-            if isinstance(variable.law, Table):
-                yield from (number for row in variable.law.rows for number in row)
-            elif isinstance(variable.law, Rules):
-                yield from (rule.chance for rule in variable.law.causes + variable.law.vetoes)
 
 
 def product(weights: Iterable[Weight]) -> Weight:

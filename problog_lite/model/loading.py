@@ -5,6 +5,7 @@ from importlib import import_module
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from problog_lite import files, limits
 from problog_lite.errors import IncompleteError, KBError, LimitError, Source, raise_all, suggestion
@@ -13,6 +14,7 @@ from problog_lite.language.asks import Ask, Query
 from problog_lite.language.reading import read_statements
 from problog_lite.model.checking import add_all, errors_in
 from problog_lite.model.model import Model
+from problog_lite.tables.doubts import doubts
 
 
 class Loaded(Struct, frozen=True):
@@ -54,7 +56,7 @@ def read_file(name: files.FilePath, folder: str = "", lenient: bool = False) -> 
         return Loaded(Model(imported.network), notes=imported.notes, path=path)
     is_problog = files.extension(path) in (".pl", ".plp", ".problog")
     loaded = read_text(files.read_source(path), is_problog, lenient)
-    return Loaded(loaded.model, loaded.asks, loaded.source, path=path)
+    return replace(loaded, path=path)
 
 
 def read_text(source: Source, problog_only: bool = False, lenient: bool = False) -> Loaded:
@@ -70,7 +72,7 @@ def read_text(source: Source, problog_only: bool = False, lenient: bool = False)
     may_wait = lenient or bool(errors)
     errors += [e for e in errors_in(model) if not (may_wait and isinstance(e, IncompleteError))]
     raise_all([*errors, *_repeated_labels(asks)])
-    return Loaded(model, asks, source)
+    return Loaded(model, asks, source, doubts(model.book, model.clauses))
 
 
 def _repeated_labels(asks: tuple[Ask, ...]) -> list[KBError]:

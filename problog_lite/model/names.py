@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from problog_lite.rules.atoms import Atoms
 
 _COUNTING = frozenset({"is", "between", "succ", "length"})
+_MOST_HINTS = 50
 
 
 class UnknownNameError(IncompleteError):
@@ -27,6 +28,7 @@ class Names:
         self, tabled: dict[str, Values], atoms: "Atoms | None", queried: list[Term]
     ) -> None:
         self.tabled, self.atoms, self._queried = tabled, atoms, queried
+        self._hinted: set[str] = set()
 
     def lookup(self, mention: Mention) -> tuple[str, Values]:
         name = mention.name
@@ -105,6 +107,10 @@ class Names:
 
     def _unknown(self, mention: Mention) -> KBError:
         name = mention.name
+        # A hint takes a search of all the names, and only a file's first errors are shown.
+        self._hinted.add(name)
+        if len(self._hinted) > _MOST_HINTS:
+            return UnknownNameError(f"Nothing defines {name}.", mention.place)
         hint = suggestion(name, [names[0] for names in self._by_case.values()])
         for owner, values in self.tabled.items():
             if name in values and values is not TRUE_FALSE:

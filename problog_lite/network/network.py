@@ -105,7 +105,9 @@ class Network:
             if isinstance(self[child].law, Rules)
             else "The arcs make a cycle"
         )
-        return KBError(f"{headline}: {' -> '.join(loop)}.{''.join(arcs)}", places[0])
+        is_kb = places[0] and places[0].line_text.lstrip().startswith(("P(", "Pr(", "p(", "P["))
+        hint = "\nIf one of these lines is an answer to test, start it with `check`." * bool(is_kb)
+        return KBError(f"{headline}: {' -> '.join(loop)}.{''.join(arcs)}{hint}", places[0])
 
     def _cycle_name(self, cycle: list[str]) -> str:
         atoms = [name for name in cycle if self[name].role is Role.NAMED]

@@ -74,9 +74,10 @@ class KnowledgeBase:
         """Each answer, or the error in its place. They end at a command that fails, since the
         answers after it would rest on the wrong evidence."""
         context = replace(self._first_context() if fresh else self.context, exact=not approximate)
+        reported = None
         for is_query, group in groupby(questions, lambda a: isinstance(a.question, asks.Query)):
             waiting = list(group)
-            if is_query and (together := _answered_together(waiting, context)):
+            if is_query and len(waiting) > 1 and (together := _answered_together(waiting, context)):
                 yield from together
                 continue
             for ask in waiting:
@@ -84,7 +85,9 @@ class KnowledgeBase:
                     context, answer = asking.respond(ask, context)
                     yield answer
                 except KBError as error:
-                    yield error
+                    # Impossible evidence would otherwise be reported again for every query.
+                    if reported != (reported := (error.place, error.message)):
+                        yield error
                     if isinstance(ask.question, asking.COMMANDS):
                         return
 

@@ -6,12 +6,13 @@ part of the ground program that the call needs.
 
 from collections import Counter
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Place
 from problog_lite.exact.numbers import Number
-from problog_lite.language.terms import Compound, atom_name, term_text, variables_in
+from problog_lite.language.terms import Compound, Real, atom_name, term_text, variables_in
 from problog_lite.network.variable import TRUE, Condition
 from problog_lite.rules.builtins import ORDER_SENSITIVE, Builtin
 from problog_lite.rules.chances import chances_of
@@ -100,15 +101,15 @@ class Grounder:
         self,
         program: Program,
         forced: Mapping[Atom, str] | None = None,
-        most_atoms: int = limits.GROUND_ATOMS,
+        most_atoms: int | None = None,
     ) -> None:
         self.program = program
         self.forced = forced or {}  # The atoms that `do` takes from their rules, with their names.
         self._calls: dict[tuple[Predicate, Arguments], Call] = {}
         self._work: list[tuple[Frame, Arguments, Solution | None]] = []
         self._waiting: list[Negation] = []
-        self._most_atoms = most_atoms
-        self._most_steps = most_atoms * limits.GROUNDING_STEPS // limits.GROUND_ATOMS
+        self._most_atoms = most_atoms or limits.GROUND_ATOMS
+        self._most_steps = self._most_atoms * limits.GROUNDING_STEPS // limits.GROUND_ATOMS
         self._atoms = self._steps = 0
 
     def solve(self, predicate: Predicate, arguments: Arguments) -> Call:
@@ -303,6 +304,8 @@ class Grounder:
             # Long numbers and open terms take time and room in step with their size.
             if type(term) is int:
                 self._steps += term.bit_length() >> 8
+            elif type(term) is Real and isinstance(term.value, Fraction):
+                self._steps += max(map(int.bit_length, term.value.as_integer_ratio())) >> 6
             elif type(term) is Compound and not term.is_ground:
                 self._spend(min(term.size, 10_000))
 
