@@ -15,6 +15,7 @@ from problog_lite.questions.context import Context
 from problog_lite.questions.marking import Marker, marker
 
 _TRIES = 60  # For each question, before the model counts as having no new one.
+_TRIES_OF_A_KIND = 10
 _NEARBY = 8  # A question stays among so many variables, so that it can be worked by hand.
 
 
@@ -24,17 +25,22 @@ def practice(context: Context, seed: int) -> Iterator[Marker]:
     network = context.model.whole()
     chance, seen = random.Random(seed), set[str]()
     has_numbers = any(not isinstance(network[name].law, Gap) for name in network.named)
-    failures = 0
+    asked = failures = 0
     while network.named and failures < _TRIES:
         names = _neighbourhood(network, chance)
-        is_numeric = has_numbers and (len(names) < 2 or chance.random() < 0.6)
+        # The two kinds take turns, for as long as both have questions left.
+        turn = asked + failures // _TRIES_OF_A_KIND
+        is_numeric = has_numbers and (len(names) < 2 or turn % 2 == 0)
         text = _probability(names, network, chance) if is_numeric else _separation(names, chance)
         failures += 1
         if text not in seen:
             seen.add(text)
             with suppress(KBError):  # Impossible evidence, or a part with no numbers.
-                yield marker(read_question(Source("<quiz>", text)), context)
-                failures = 0
+                question = marker(read_question(Source("<quiz>", text)), context)
+                is_certain = is_numeric and question.key.numbers[0] in (0, 1)
+                if not is_certain or failures > _TRIES // 2:  # Those are dull, so they come last.
+                    yield question
+                    asked, failures = asked + 1, 0
 
 
 def _neighbourhood(network: Network, chance: random.Random) -> list[str]:

@@ -18,8 +18,9 @@ class Desk:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._stamps: dict[str, object] = {}  # How each file looked when it was last noticed.
-        self._written: dict[str, bytes] = {}
+        self.written: dict[str, bytes] = {}
         self._exported: Typed | None = None
+        self._successors: dict[Base, Base] = {}  # So that `undo` does not change where `save` goes.
 
     @property
     def path(self) -> str | None:
@@ -27,7 +28,10 @@ class Desk:
 
     @property
     def is_unsaved(self) -> bool:
-        return self.workspace.state.typed not in (None, self._exported)
+        state = self.workspace.state
+        if state.typed is None:
+            return state.base in self._successors and self._exported is not None
+        return state.typed is not self._exported
 
     def load(self, name: str) -> list[str]:
         was_unsaved = self.is_unsaved
@@ -53,17 +57,21 @@ class Desk:
         return True
 
     def save(self, name: str | None, overwrite: bool = False) -> list[str]:
-        path = os.path.expanduser(name) if name else self.path
+        latest = self.workspace.state.base
+        while latest in self._successors:
+            latest = self._successors[latest]
+        path = os.path.expanduser(name) if name else latest.loaded.path
         if path is None or (not name and catalogue.is_foreign(path)):
             raise KBError("Name the file, as in: save model.kb")
         path += ".kb" * (not files.extension(path) and not self._is_loaded(path))
         self._refuse_overwriting(path, overwrite)
         notes, again = self._write(path)
-        content = self._written[os.path.realpath(path)] = files.read_bytes(path)
+        content = self.written[os.path.realpath(path)] = files.read_bytes(path)
         self._stamps[path] = _stamp(path)
         self._exported = self.workspace.state.typed
         if again:
-            self.workspace.rebase(Base(again, content))
+            self._successors[latest] = Base(again, content)
+            self.workspace.rebase(self._successors[latest])
         return [*notes, f"Saved {path}."]
 
     def _write(self, path: str) -> tuple[tuple[str, ...], Loaded | None]:
@@ -117,10 +125,11 @@ class Desk:
         """Whether the file holds just what was read from it, or last written to it."""
         content = files.read_bytes(path)
         is_as_read = self._is_loaded(path) and content == self.workspace.state.base.content
-        return is_as_read or content == self._written.get(os.path.realpath(path))
+        return is_as_read or content == self.written.get(os.path.realpath(path))
 
     def _read(self, path: str) -> Base:
         stamp = self._stamps[path] = _stamp(path)
+        self.written.pop(os.path.realpath(path), None)
         content = files.read_bytes(path) if stamp else b""  # A pipe can be read only once.
         return Base(loading.read_file(path, lenient=True), content)
 

@@ -5,24 +5,30 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from problog_lite.errors import KBError, Source
 from problog_lite.language import syntax
-from problog_lite.language.clauses import negated_operand
 from problog_lite.language.syntax import Clause, Definition, Mention, Row, Span
-from problog_lite.language.terms import term_text
 from problog_lite.language.values import Values
 from problog_lite.network.variable import TRUE_FALSE
 from problog_lite.questions import overlaps
-from problog_lite.questions.overlaps import Filed, RowIndex
+from problog_lite.questions.overlaps import Filed, RowIndex, number_edit
 from problog_lite.questions.passages import (
     Edit,
     Passage,
+    brief,
     following,
+    lines_note,
     passages_of,
     replacing,
+    spans_note,
     without_declared,
 )
-
-_SHOWN_LINES = 4
-_SHOWN_LETTERS = 100
+from problog_lite.questions.subjects import (
+    evidence_name,
+    first_name,
+    names_in,
+    rows_in,
+    shape,
+    subject_name,
+)
 
 
 class Manuscript:
@@ -69,6 +75,8 @@ class Manuscript:
         name = self._lookup(mention)[0]
         found = list(self._about(name))
         numbers = [(s, d) for s, d in found if not isinstance(d, syntax.Declarations | syntax.Arcs)]
+        if not found and mention.term and self._slots.get(functor := mention.term.functor):
+            raise KBError(f"Clauses are deleted by predicate: delete {functor}", mention.place)
         if not found:
             raise KBError(f"Nothing defines {name}.", mention.place)
         edits = [
@@ -82,26 +90,26 @@ class Manuscript:
         ]
         self._apply(edits)
         self._indexes.clear()
-        return [_listed("Deleted", [each.span for _, each in numbers or found])]
+        return [spans_note("Deleted", [each.span for _, each in numbers or found])]
 
     def _write_row(self, row: Row) -> list[str]:
         overlaps.check_numbers(row)
-        self._name(_subject(row))
-        index = self._index(_subject(row))
+        self._name(subject_name(row))
+        index = self._index(subject_name(row))
         new = overlaps.filed(row, None, len(self._passages), self._lookup)
         touched = list(index.touching(new))
         olds = [old for old in touched if overlaps.is_displaced(old, new)]
         if not olds:
             covering = index.otherwise() if new.kind == "row" and not touched else []
             self._add(row)
-            return [f"This row no longer falls under: {_brief(o.row.span)}" for o in covering[:1]]
-        notes = [_listed("Replaced", [old.row.span for old in olds])]
-        if len(olds) == 1 and (edit := _number_edit(olds[0], new)):
+            return [f"This row no longer falls under: {brief(o.span)}" for o in covering[:1]]
+        notes = [spans_note("Replaced", [old.span for old in olds])]
+        if len(olds) == 1 and (edit := number_edit(olds[0], new)):
             self._apply([(olds[0].slot, edit)])
             return notes
         rest = self._cut(olds, new)
         self._add(row)
-        return notes + [_shown("The rest stays", rest)] * bool(rest)
+        return notes + [lines_note("The rest stays", rest)] * bool(rest)
 
     def _cut(self, olds: list[Filed], new: Filed) -> list[str]:
         """Take the new row's cells out of these lines, and return what is left of them."""
@@ -116,7 +124,7 @@ class Manuscript:
                 if row.span == span and id(row) not in gone:
                     sibling = overlaps.filed(row, old.block, old.slot, self._lookup)
                     rest += overlaps.remainder(sibling, new, self._lookup)
-            edits.append((old.slot, replacing(span, () if old.block else rest)))
+            edits.append((old.slot, replacing(old.span, () if old.block else rest)))
             if old.block and rest:
                 edits.append((old.slot, following(old.block, rest)))
         self._apply(edits)
@@ -125,13 +133,13 @@ class Manuscript:
     def _clear_for(self, block: syntax.TableBlock | syntax.JointBlock) -> list[str]:
         is_table = isinstance(block, syntax.TableBlock)
         kinds = (Row, syntax.TableBlock) if is_table else (syntax.JointBlock,)
-        found = {d.span: (s, d) for name in _names(block) for s, d in self._about(name)}
+        found = {d.span: (s, d) for name in names_in(block) for s, d in self._about(name)}
         olds = [(slot, old) for slot, old in found.values() if isinstance(old, kinds)]
         if isinstance(block, syntax.TableBlock) and self._leaves_a_row(block):
             # The marginal of a Bayes exercise may be typed before its table.
             olds = [(s, old) for s, old in olds if getattr(old, "conditions", None) != ()]
         self._apply([(slot, replacing(old.span)) for slot, old in olds])
-        return [_listed("Replaced", [old.span for _, old in olds])] if olds else []
+        return [spans_note("Replaced", [old.span for _, old in olds])] if olds else []
 
     def _leaves_a_row(self, block: syntax.TableBlock) -> bool:
         size = 1
@@ -148,7 +156,7 @@ class Manuscript:
         before = self._values[name]
         self._apply([(slot, without_declared(old, name)) for slot, old in olds])
         self._declare(name, cells)
-        notes = [_listed("Replaced", [old.span for _, old in olds])]
+        notes = [spans_note("Replaced", [old.span for _, old in olds])]
         misfits = dict(self._misfits(name)) if before != self._values[name] else {}
         if len(self._values[name]) < len(before):  # Its own rows can no longer sum to 1.
             own = (Row, syntax.TableBlock)
@@ -156,12 +164,12 @@ class Manuscript:
             misfits = {span: s for span, s in misfits.items() if s not in blocks.values()} | blocks
         if misfits:
             self._apply([(slot, replacing(span)) for span, slot in misfits.items()])
-            notes.append(_listed("Removed what no longer fits (`undo` brings it back)", misfits))
+            notes.append(spans_note("Removed what no longer fits (`undo` brings it back)", misfits))
         return notes
 
     def _misfits(self, name: str) -> Iterator[tuple[Span, int]]:
         for slot, passage in enumerate(self._passages):
-            for row, _ in _rows(passage):
+            for row, _ in rows_in(passage):
                 said = [
                     m for s in (row.subject, *(row.conditions or ())) for m in syntax.mentions(s)
                 ]
@@ -169,18 +177,18 @@ class Manuscript:
                 if is_concerned and overlaps.is_misfit(row, self._lookup):
                     yield row.span, slot
             for joint in passage.definitions:
-                if isinstance(joint, syntax.JointBlock) and name in _names(joint):
+                if isinstance(joint, syntax.JointBlock) and name in names_in(joint):
                     subject = Mention(name, joint.span.place)
-                    tests = [t for line, _ in joint.rows for t in line if _subject_of(t) == name]
+                    tests = [t for line, _ in joint.rows for t in line if first_name(t) == name]
                     rows = [Row(t, (), joint.rows[0][1], joint.span) for t in tests or [subject]]
                     if any(overlaps.is_misfit(row, self._lookup) for row in rows):
                         yield joint.span, slot
 
     def _before_clause(self, clause: Clause) -> list[str]:
-        if (observed := _observed(clause)) is not None:
+        if (observed := evidence_name(clause)) is not None:
             olds = list(self._about(observed))
             self._apply([(slot, replacing(old.span)) for slot, old in olds])
-            return [_listed("Replaced", [old.span for _, old in olds])] if olds else []
+            return [spans_note("Replaced", [old.span for _, old in olds])] if olds else []
         if clause.heads[0].chance is None or not self._clauses[shape(clause)]:
             return []
         return [
@@ -189,7 +197,7 @@ class Manuscript:
         ]
 
     def _namesakes(self, new: Definition) -> Iterator[str]:
-        for name in _names(new) if isinstance(new, Row | syntax.TableBlock) else ():
+        for name in names_in(new) if isinstance(new, Row | syntax.TableBlock) else ():
             alike = self._spellings.get(name.casefold())
             if alike and name not in alike:
                 yield f"{name} is a new variable, not {alike[0]}. If that is a slip, type `undo`."
@@ -204,7 +212,7 @@ class Manuscript:
 
     def _about(self, name: str) -> Iterator[tuple[int, Definition]]:
         for slot in self._slots.get(name, ()):
-            yield from ((slot, d) for d in self._passages[slot].definitions if name in _names(d))
+            yield from ((slot, d) for d in self._passages[slot].definitions if name in names_in(d))
 
     def _index(self, name: str) -> RowIndex:
         if name not in self._indexes:
@@ -236,7 +244,7 @@ class Manuscript:
 
     def _file(self, slot: int) -> None:
         for definition in self._passages[slot].definitions:
-            for name in _names(definition):
+            for name in names_in(definition):
                 self._name(name)[slot] = None
             if isinstance(definition, Clause):
                 self._clauses[shape(definition)] += 1
@@ -246,15 +254,15 @@ class Manuscript:
         self._file_rows(slot)
 
     def _file_rows(self, slot: int) -> None:
-        for row, block in _rows(self._passages[slot]) if self._indexes else ():
-            if index := self._indexes.get(_subject(row)):
+        for row, block in rows_in(self._passages[slot]) if self._indexes else ():
+            if index := self._indexes.get(subject_name(row)):
                 index.add(overlaps.filed(row, block, slot, self._lookup))
 
     def _unfile(self, slot: int) -> None:
         for definition in self._passages[slot].definitions:
             if isinstance(definition, Clause):
                 self._clauses[shape(definition)] -= 1
-            for name in _names(definition):
+            for name in names_in(definition):
                 if isinstance(definition, syntax.Declarations):
                     self._declare(name, ())
                 elif name in self._indexes:
@@ -272,82 +280,3 @@ class Manuscript:
         self._values[name] = TRUE_FALSE if values in ((), TRUE_FALSE) else values
         if name.casefold() in self._looked_up:
             self._indexes.clear()
-
-
-def shape(clause: Clause) -> Hashable:
-    """A clause without its probabilities."""
-    return tuple((head.functor, head.arguments, head.negated) for head in clause.heads), clause.body
-
-
-def _names(definition: Definition) -> list[str]:
-    match definition:
-        case Row():
-            return [_subject(definition)]
-        case syntax.TableBlock():
-            return [definition.subject.name]
-        case syntax.JointBlock():
-            return [variable.name for variable in definition.variables]
-        case syntax.Declarations():
-            return [variable.name for variable, _ in definition.variables]
-        case syntax.Arcs():
-            return [variable.name for group in definition.groups for variable in group]
-        case Clause():
-            observed = _observed(definition)
-            return [head.functor for head in definition.heads] + ([observed] if observed else [])
-    return []
-
-
-def _observed(clause: Clause) -> str | None:
-    """For `evidence(rain, false).`, a name under which all the evidence on that atom is filed."""
-    head = clause.heads[0]
-    if head.functor != "evidence" or clause.body is not None or len(head.arguments) not in (1, 2):
-        return None
-    term = head.arguments[0]
-    atom = term if (operand := negated_operand(term)) is None else operand
-    return f"evidence({term_text(atom)})"
-
-
-def _subject(row: Row) -> str:
-    return _subject_of(row.subject)
-
-
-def _subject_of(sentence: syntax.Sentence) -> str:
-    return syntax.mentions(sentence)[0].name
-
-
-def _rows(passage: Passage) -> Iterator[tuple[Row, syntax.TableBlock | None]]:
-    for definition in passage.definitions:
-        if isinstance(definition, Row):
-            yield definition, None
-        elif isinstance(definition, syntax.TableBlock):
-            yield from ((row, definition) for row in definition.rows)
-
-
-def _number_edit(old: Filed, new: Filed) -> Edit | None:
-    """The commonest change, made in place so that a table keeps its look."""
-    if not overlaps.differs_in_number_only(old, new):
-        return None
-    before, after = old.row.amount, new.row.amount
-    assert isinstance(before, syntax.Numeral)
-    assert isinstance(after, syntax.Numeral)
-    start = before.place.offset
-    is_bare = old.row.span.end == start + len(before.text) and not after.text.endswith(("%", "."))
-    # Between commas, digits that touch could be taken for a decimal comma.
-    is_spaced = before.place.source.text[start - 1] in " \t="
-    return Edit(start, old.row.span.end, after.text) if is_bare and is_spaced else None
-
-
-def _listed(verb: str, spans: Iterable[Span]) -> str:
-    return _shown(verb, [f"{_brief(span)}  ({span.place})" for span in dict.fromkeys(spans)])
-
-
-def _shown(verb: str, lines: list[str]) -> str:
-    if len(lines) == 1:
-        return f"{verb}: {lines[0]}"
-    more = [f"... and {len(lines) - _SHOWN_LINES:,} more"] * (len(lines) > _SHOWN_LINES)
-    return "\n  ".join([f"{verb}:", *lines[:_SHOWN_LINES], *more])
-
-
-def _brief(span: Span) -> str:
-    first, is_cut, _ = span.text.partition("\n")
-    return first[:_SHOWN_LETTERS] + " ..." * bool(is_cut or first[_SHOWN_LETTERS:])

@@ -13,6 +13,7 @@ from problog_lite.language.spelling import condition_text, name_text, probabilit
 from problog_lite.language.values import Values
 from problog_lite.network.events import Is
 from problog_lite.network.variable import TRUE_FALSE
+from problog_lite.questions.passages import Edit, line_without_comment
 from problog_lite.tables.meaning import Lookup, event_of, event_text
 from problog_lite.tables.rows import Cube, Reading, read_row
 
@@ -40,6 +41,10 @@ class Filed(Struct, frozen=True):
     slot: int  # Which passage of the manuscript holds it.
     reading: Reading | None  # None while it waits for a `var`.
     kind: Hashable  # Only rows of one kind can give the same cell.
+
+    @property
+    def span(self) -> syntax.Span:
+        return line_without_comment(self.row.span) if self.block else self.row.span
 
     @property
     def cube(self) -> Cube:
@@ -133,7 +138,21 @@ def remainder(old: Filed, new: Filed, lookup: Lookup) -> list[str]:
     return texts + lines(inside, {v: n for v, n in entries.items() if v not in new.reading.entries})
 
 
-def differs_in_number_only(old: Filed, new: Filed) -> bool:
+def number_edit(old: Filed, new: Filed) -> Edit | None:
+    """The commonest change, made in place so that a table keeps its look."""
+    if not _differs_in_number_only(old, new):
+        return None
+    before, after = old.row.amount, new.row.amount
+    assert isinstance(before, syntax.Numeral)
+    assert isinstance(after, syntax.Numeral)
+    start = before.place.offset
+    is_bare = old.span.end == start + len(before.text) and not after.text.endswith(("%", "."))
+    # Between commas, digits that touch could be taken for a decimal comma.
+    is_spaced = before.place.source.text[start - 1] in " \t="
+    return Edit(start, old.span.end, after.text) if is_bare and is_spaced else None
+
+
+def _differs_in_number_only(old: Filed, new: Filed) -> bool:
     """Whether the new number can simply be written over the old one."""
     if not (old.reading and new.reading) or old.cube != new.cube:
         return False

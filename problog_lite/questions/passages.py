@@ -10,8 +10,11 @@ from problog_lite.language import syntax
 from problog_lite.language.asks import Ask
 from problog_lite.language.reading import read_statements
 from problog_lite.language.spelling import name_text, value_text
+from problog_lite.language.splitting import cut_row
 from problog_lite.language.syntax import Definition
 
+_SHOWN_LINES = 4
+_SHOWN_LETTERS = 100
 _ENDING = re.compile(r"(?:[^\S\n]*+\.(?![0-9]))?(?:[^\S\n]*+\n)?")
 
 
@@ -64,6 +67,12 @@ def replacing(span: syntax.Span, lines: Sequence[str] = ()) -> Edit:
     return Edit(span.place.offset, span.end, "\n".join(lines))
 
 
+def line_without_comment(span: syntax.Span) -> syntax.Span:
+    """The span of a table's line runs to the end of that line."""
+    place = span.place
+    return syntax.Span(place, place.offset + len(cut_row(place.source, place.offset).text))
+
+
 def following(block: syntax.TableBlock, lines: Sequence[str]) -> Edit:
     stop = "." * block.span.text.endswith(".")  # A `%` comment after it needs one.
     return Edit(block.span.end, block.span.end, "".join(f"\n{line}" for line in lines) + stop)
@@ -76,6 +85,22 @@ def without_declared(declarations: syntax.Declarations, name: str) -> Edit:
             values = ", ".join(value_text(cell.text) for cell in cells)
             lines.append(f"var {name_text(variable.name)}" + f" {{{values}}}" * bool(cells))
     return replacing(declarations.span, lines)
+
+
+def spans_note(verb: str, spans: Iterable[syntax.Span]) -> str:
+    return lines_note(verb, [f"{brief(span)}  ({span.place})" for span in dict.fromkeys(spans)])
+
+
+def lines_note(verb: str, lines: list[str]) -> str:
+    if len(lines) == 1:
+        return f"{verb}: {lines[0]}"
+    more = [f"... and {len(lines) - _SHOWN_LINES:,} more"] * (len(lines) > _SHOWN_LINES)
+    return "\n  ".join([f"{verb}:", *lines[:_SHOWN_LINES], *more])
+
+
+def brief(span: syntax.Span) -> str:
+    first, is_cut, _ = span.text.partition("\n")
+    return first[:_SHOWN_LETTERS] + " ..." * bool(is_cut or first[_SHOWN_LETTERS:])
 
 
 def _past_ending(text: str, offset: int) -> int:

@@ -16,7 +16,13 @@ from problog_lite.shell.help import TOPICS
 from problog_lite.shell.session import Session
 
 _OFFERED = 200
-_INNER_WORDS = ("otherwise", "where", "within", "observation", "all", "ground", "samples", "seed")
+_OWN_WORDS = {
+    "show": ("ground",),
+    "forget": ("all",),
+    "best": ("observation", "for"),
+    "sample": ("samples", "seed", "using"),
+    "check": ("within",),
+}
 _METHODS = {
     "steps": ("enumeration", "elimination", "polytree", "clustering"),
     "sample": ("prior", "rejection", "weighting", "gibbs"),
@@ -57,7 +63,11 @@ class KBCompleter(Completer):
             return [value_text(v) for n in tabled if n.casefold() == wanted for v in tabled[n]]
         heads = [head.functor for clause in model.clauses for head in clause.heads]
         names = [*map(name_text, [*tabled, *heads]), *model.params]
-        return [*names, *_INNER_WORDS] if words else [*COMMANDS, *KEYWORDS, *names]
+        if not words:
+            return [*COMMANDS, *KEYWORDS, *names]
+        if before.count("(") > before.count(")"):
+            return [*names, *["otherwise"] * before.rstrip().endswith("|")]
+        return [*names, *_OWN_WORDS.get(words[0], ()), *["where"] * bool(model.params)]
 
 
 def _starting(typed: str, words: Iterable[str]) -> Iterator[Completion]:

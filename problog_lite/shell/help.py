@@ -117,7 +117,7 @@ _COMMANDS = {
 TOPICS = _DEFINING | _ASKING | _COMMANDS
 _OTHER_NAMES = {
     **{"exit": "quit", "save!": "save", "factorise": "factorize", "otherwise": "row"},
-    **{"end": "table", "->": "arc", "clause": "rule", "::": "rule", ":-": "rule", "pr": "p"},
+    **{"end": "table", "clause": "rule", "pr": "p"},
 }
 
 

@@ -13,7 +13,7 @@ from problog_lite.language.syntax import Clause
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.asking import COMMANDS
 from problog_lite.questions.knowledge_base import KnowledgeBase
-from problog_lite.questions.manuscript import shape
+from problog_lite.questions.subjects import shape
 from problog_lite.render.text import printable
 from problog_lite.shell.entries import Command, Statements
 from problog_lite.shell.output import Output
@@ -95,6 +95,7 @@ class Notebook:
         return self._cells != before
 
     def _replay(self) -> None:
+        written = dict(self.session.desk.written)
         self.session = _Recorded(self.output)
         self.output.is_muted = True
         try:
@@ -104,6 +105,7 @@ class Notebook:
             self.session.finish()
         finally:
             self.output.is_muted = False
+            self.session.desk.written |= written  # A cell may save to its own file again.
 
 
 def _without(effect: Effect, shapes: set[Hashable]) -> Effect:

@@ -32,6 +32,8 @@ class Quizzing:
         self.done = self.right = 0
         self.is_over = False
         output.say(f"Quiz with seed {seed}. Give an answer, or type steps, skip or quit.")
+        if evidence := [instance.text for instance, _ in context.model.evidence]:
+            output.say(f"Every probability also takes as given: {', '.join(evidence)}")
         self._pose(first)
 
     def reply(self, line: str) -> None:

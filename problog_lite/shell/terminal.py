@@ -34,7 +34,8 @@ def converse(session: Session, file: str | None) -> None:
         f"problog-lite {__version__}. Type `help`, `quit`, or `load burglary` for an example."
     )
     if file:
-        session.load(file)
+        with session.reporting():
+            session.load(file)
     editor = _editor(session)
     while not session.is_over:
         try:
