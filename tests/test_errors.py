@@ -5,7 +5,6 @@ import pytest
 import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import LimitError
-from problog_lite.tables.doubts import doubts
 
 A = "P(A) = 0.3\n"
 AB = A + "P(B | A) = 0.9\nP(B | ~A) = 0.2\n"
@@ -166,5 +165,4 @@ def test_what_is_past_a_limit_is_refused(text):
     ],
 )
 def test_a_valid_line_that_was_probably_meant_otherwise_gets_a_note(line, note):
-    model = problog_lite.parse(AB + line).loaded.model
-    assert [note in each for each in doubts(model.book, model.clauses)] == [True] * bool(note)
+    assert [note in each for each in problog_lite.parse(AB + line).notes] == [True] * bool(note)

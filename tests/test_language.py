@@ -101,7 +101,7 @@ def test_any_name_serves_anywhere(name):
     assert (posterior, verdict[:3]) == ("27/41 ≈ 0.658537", "No:")
 
 
-@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", " \t\n\n"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\u2028", " \t\n\n"])
 @pytest.mark.parametrize("space", [" ", "\xa0", "\t", "\u2009"])
 def test_line_ends_spaces_and_a_byte_order_mark(ending, space):
     text = "# note\n" + PRIOR + "table P(B | A)\nT 0.9\nF 0.2\nend\n0.5::c :- B.\n"

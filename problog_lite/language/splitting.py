@@ -44,11 +44,12 @@ _BEFORE_NECK = r"[^\n.:?]*+(?:\.[0-9][^\n.:]*+)*+:[-:]"
 _SIMPLE_FACT = r"[a-z]\w++(?:\((?:[\w, ]|\([\w, ]*+\))*+\))?\.(?!\w)"
 _PLAIN_CLAUSE = re.compile(rf"(?={_BEFORE_NECK}|{_SIMPLE_FACT}){_PLAIN}\.")
 _CLAUSE_STOP = r"|=\.\.|(?P<stop>\.(?![0-9]))"
-_PROBLOG_MARKS = re.compile(_COMMENTS % "%.*" + _CLAUSE_STOP)
-_CLAUSE_MARKS = re.compile(_COMMENTS % f"[%#].*|{_SLASHES}" + _CLAUSE_STOP)
-_OPENING_MARKS = re.compile(_COMMENTS % "#.*" + _CLAUSE_STOP + r"|(?P<newline>\n)")
-_ROW_MARKS = re.compile(_COMMENTS % "#.*" + r"|(?P<newline>\n)")
-_LINE_MARKS = re.compile(
+# These are compiled on first use, since a file seldom needs them all.
+_PROBLOG_MARKS = _COMMENTS % "%.*" + _CLAUSE_STOP
+_CLAUSE_MARKS = _COMMENTS % f"[%#].*|{_SLASHES}" + _CLAUSE_STOP
+_OPENING_MARKS = _COMMENTS % "#.*" + _CLAUSE_STOP + r"|(?P<newline>\n)"
+_ROW_MARKS = _COMMENTS % "#.*" + r"|(?P<newline>\n)"
+_LINE_MARKS = (
     _COMMENTS
     % r"#.*|(?m:^)[^\S\n]*+(?:%|//).*"
     + r"|(?P<open>[(\[{⟨]|(?<==)[^\S\n]*+<)|(?P<close>[)\]}⟩])|(?P<angle>(?<!-)>)"
@@ -185,10 +186,10 @@ def _cut_clause(source: Source, start: int, problog_only: bool) -> Piece:
 
 
 def _marks(
-    pattern: re.Pattern[str], source: Source, start: int, comments: list[tuple[int, int]]
+    pattern: str, source: Source, start: int, comments: list[tuple[int, int]]
 ) -> Iterator[re.Match[str]]:
     """The pattern's matches, but for comments, whose spans are added to `comments`."""
-    for mark in pattern.finditer(source.text, start):
+    for mark in re.compile(pattern).finditer(source.text, start):
         if mark.lastgroup == "unclosed":
             raise UnclosedCommentError(Place(source, mark.start()))
         if mark.lastgroup == "comment":
