@@ -1,6 +1,7 @@
 """The bnlearn networks, which come with pgmpy, beside pyAgrum and pgmpy."""
 
 import gc
+import gzip
 import json
 import random
 import warnings
@@ -176,3 +177,22 @@ def question_text(network, target, evidence):
         (name, network[name].values, network[name].values.index(v)) for name, v in evidence.items()
     ]
     return f"dist {name_text(target)} | {', '.join(condition_text(*each) for each in values)}"
+
+
+def munin_from_the_file(seed):
+    heading("Loading munin and answering, imports left out", "problog-lite", "pgmpy", "Ratio")
+    warnings.simplefilter("ignore")
+    from pgmpy.inference import VariableElimination
+    from pgmpy.readwrite import BIFReader
+
+    path = path_of("munin")
+    [(target, evidence)] = questions(problog_lite.load(path).context.model.whole(), seed, 1, 10)
+
+    def with_pgmpy():
+        model = BIFReader(string=gzip.decompress(path.read_bytes()).decode()).get_model()
+        return VariableElimination(model).query([target], evidence, show_progress=False).values
+
+    ours, exact = timed(lambda: problog_lite.load(path).distribution(target, evidence))
+    theirs, rounded = timed(with_pgmpy)
+    agree(exact.values(), rounded, "munin")
+    row(seconds_text(ours), seconds_text(theirs), times(theirs / ours))
