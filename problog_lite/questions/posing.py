@@ -1,0 +1,155 @@
+"""Any probability question as an exercise, whose targets and evidence are plain values."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from problog_lite.errors import KBError
+from problog_lite.exact.numbers import ONE, ZERO, Number, brief_text
+from problog_lite.inference.posteriors import is_possible
+from problog_lite.language.spelling import condition_text
+from problog_lite.network.events import Event, Is, conjuncts, indicator
+from problog_lite.network.network import Network, unused_name
+from problog_lite.network.tabulation import as_tables, rows_of
+from problog_lite.network.variable import TRUE, Gap, Rules, Table, Variable
+from problog_lite.questions.context import Context
+from problog_lite.questions.setting import Setting
+from problog_lite.steps.algebra import Remark
+from problog_lite.steps.exercise import Exercise
+
+# In a larger model, what is pruned is not worth naming.
+_NAMED_VARIABLES = 200
+
+
+class Posed(Struct, frozen=True):
+    exercise: Exercise
+    remarks: tuple[Remark, ...]
+    variables: tuple[str, ...]  # The model's own.
+    belief: (
+        tuple[tuple[str, ...], tuple[Number, ...]] | None
+    )  # Jeffrey's: about what, and how much.
+
+
+def pose(
+    setting: Setting,
+    asked: Event | tuple[str, ...],
+    also: Sequence[str],
+    context: Context,
+    one_target: bool,
+) -> Posed:
+    """`asked` is an event, or the variables of a distribution."""
+    posing = _Posing(setting, context)
+    belief = next((sensor for sensor in setting.sensors if sensor.kind == "belief"), None)
+    if belief:
+        del posing.evidence[belief.name]
+    taken = {*posing.evidence, *(belief.parents if belief else ())}
+    targets, wanted = posing.targets(asked, taken, one_target)
+    network = posing.tables([*targets, *taken, *also], belief.name if belief else None)
+    exercise = Exercise(network, targets, wanted, posing.evidence)
+    for name in exercise.relevant():
+        if isinstance(law := network[name].law, Gap) and law.message:
+            raise network[name].missing_numbers()
+    has_numbers = exercise.has_numbers(network.ancestors(posing.evidence))
+    if has_numbers and not is_possible(setting.network, setting.evidence):
+        raise setting.conflict()
+    about = (belief.parents, belief.numbers) if belief else None
+    return Posed(exercise, tuple(posing.remarks), setting.variables, about)
+
+
+class _Posing:
+    def __init__(self, setting: Setting, context: Context) -> None:
+        self.network, self.context = setting.network, context
+        self.evidence = {name: value for name, value, _ in setting.interventions} | setting.observed
+        self.remarks = [*map(Remark, _setting_remarks(setting, context))]
+        excluded: dict[str, set[int]] = {}
+        for name, value, holds in setting.evidence:
+            if name not in self.evidence:
+                values = range(len(self.network[name].values))
+                excluded.setdefault(name, set()).update(set(values) - {value} if holds else [value])
+        for name, values_out in excluded.items():
+            size = len(self.network[name].values)
+            self.evidence[self._sentence(Is(name, frozenset(range(size)) - values_out, size))] = (
+                TRUE
+            )
+
+    def targets(
+        self, asked: Event | tuple[str, ...], taken: set[str], one_target: bool
+    ) -> tuple[tuple[str, ...], tuple[int, ...] | None]:
+        if isinstance(asked, tuple):
+            if one_target and len(asked) > 1:
+                raise KBError("Back-chaining is for one variable at a time. Try `by elimination`.")
+            return tuple(self._copy(name) if name in taken else name for name in asked), None
+        parts = list(conjuncts(asked))
+        plain = {
+            p.variable: min(p.values) for p in parts if isinstance(p, Is) and len(p.values) == 1
+        }
+        if (
+            len(plain) == len(parts)
+            and taken.isdisjoint(plain)
+            and (len(plain) == 1 or not one_target)
+        ):
+            return tuple(plain), tuple(plain.values())
+        return (self._sentence(asked),), (TRUE,)
+
+    def tables(self, names: list[str], without: str | None) -> Network:
+        """Other variables stay, as bare nodes, only so that the working can say they are pruned."""
+        needed = as_tables(self.network.above(names))
+        if len(self.network.variables) > _NAMED_VARIABLES or self.network.cycles:
+            return needed
+        graph = self.network.graph
+        others = [
+            self.network[name] for name in graph.parents if name not in needed and name != without
+        ]
+        bare = [
+            Variable(v.name, v.values, tuple(graph.parents[v.name]), Gap())
+            if isinstance(v.law, Rules)
+            else v
+            for v in others
+        ]
+        return needed.replacing(bare)
+
+    def _sentence(self, event: Event) -> str:
+        text = self.context.event_text(event)
+        name = unused_name(
+            text if re.fullmatch(r"\([^()]*\)", text) else f"({text})", self.network.__contains__
+        )
+        self.network = self.network.replacing(indicator(event, name))
+        self.remarks.append(Remark(f"{name} is treated as a variable, true just when that holds."))
+        return name
+
+    def _copy(self, name: str) -> str:
+        """What is both asked about and given needs a second name."""
+        values = self.network[name].values
+        rows = tuple(tuple(ONE if a == b else ZERO for b in values) for a in values)
+        copy = Variable(unused_name(name, self.network.__contains__), values, (name,), Table(rows))
+        self.network = self.network.replacing([copy])
+        self.remarks.append(Remark(f"{copy.name} is a copy of {name}, which is also given."))
+        return copy.name
+
+
+def _setting_remarks(setting: Setting, context: Context) -> list[str]:
+    network, remarks = setting.network, []
+    for name, value, _ in setting.interventions:
+        done = condition_text(name, network[name].values, value)
+        remarks.append(
+            f"do({done}) cuts the arcs into {name} and makes {done} certain. Every P below is in that network."
+        )
+    for sensor in setting.sensors:
+        if sensor.kind == "likelihood":
+            weights = ", ".join(brief_text(row[TRUE]) for row in rows_of(network[sensor.name]))
+            remarks.append(
+                f"The likelihoods act as an observed child, {sensor.name}, with chances in the same ratio: {weights}."
+            )
+    done_names = {name for name, _, _ in setting.interventions}
+    stated = context.model.network([name for name in setting.observed if name in setting.variables])
+    for name in setting.observed:
+        if (
+            name in stated
+            and name not in done_names
+            and stated[name].law == Gap() != network[name].law
+        ):
+            remarks.append(
+                f"{name} has no numbers, but it is observed, so its own chance cancels. It is taken as 1."
+            )
+    return remarks
