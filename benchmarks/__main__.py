@@ -1,4 +1,4 @@
-"""python -m benchmarks [--seed N] [SECTION...] prints Markdown tables, and stops if answers differ."""
+"""python -m benchmarks [--seed N] [SECTION...] prints tables, and stops if answers differ."""
 
 import argparse
 import tempfile

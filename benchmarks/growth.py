@@ -67,7 +67,7 @@ def in_python(command, path, *rest):
 
 def growth(seed, folder, size=50):
     heading(
-        f"Other features, on {size} and {10 * size} variables (`grade`: {20 * size:,} and {200 * size:,} students)",
+        f"Other features, on {size} and {10 * size} variables, with 20 students for each",
         "Job",
         "Command",
         "Ten times larger",

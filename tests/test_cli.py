@@ -87,6 +87,7 @@ RECORDS = [
     ("burglary", "blanket Burglary", "set", {"members": ["Alarm", "Earthquake"]}),
     ("burglary", "parameters", "count", {"value": "10"}),
     ("epsilon", "solve P(B | A) = 2/3 for eps", "solutions", {"values": ["1/2"]}),
+    ("sonia", "steps P(C | L)", "steps", {"value": "7/10"}),
     ("sonia", "sample P(C | L)", "estimate", {"decimal": pytest.approx(0.7, abs=0.03)}),
     ("sonia", "sample P(C | L)", "estimate", {"standard_error": pytest.approx(0.005, abs=0.002)}),
     ("sonia", "check P(C | L) = 0.7", "check", {"verdict": "exact", "passed": True}),

@@ -27,7 +27,7 @@ QUESTIONS = [
     *("P(A or ~B | G != a, do(A)) * 2", "P(c(N) | likelihood(A, 4, 1))", "P(A | P(B) = 80%)"),
     *("cpt A | G", "map A, G | B", "numerically A _|_ B | G", "I({A, X}, B | G)", "why c(1)"),
     *("check P(G) = <0.2, 0.3, 0.5> within 0.1", "check blanket G = {A, B}", "query(c(N))"),
-    "sample P(A | B) by weighting samples 9",
+    *("sample P(A | B) by weighting samples 9", "steps P(A | B) by elimination G"),
 ]
 SCRAPS = st.sampled_from(
     [

@@ -1,6 +1,7 @@
 """The bundled lessons: each runs, passes its own checks, and is listed."""
 
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -35,3 +36,9 @@ def test_examples_lists_each_lesson_with_its_first_line(capsys):
         [lesson.stem, first.removeprefix("# ")]
         for lesson, first in zip(LESSONS, firsts, strict=True)
     ]
+
+
+@pytest.mark.parametrize("lesson", LESSONS, ids=lambda path: path.stem)
+def test_the_questions_that_comments_suggest_can_be_asked(lesson):
+    for question in re.findall(r"(?m)^# (?:.* ask|or): +(.*)", lesson.read_text(encoding="utf-8")):
+        assert main(["ask", lesson.stem, question]) == 0

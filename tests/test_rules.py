@@ -152,6 +152,7 @@ def test_tables_above_and_below_rules():
     [
         ("sad :- Grdae = c.", "Did you mean Grade"),
         ("sad :- Grade = d.", "no value d"),
+        ("sad :- Die > 1.", "name it first"),
         ("sad :- Grade.", "needs a value"),
         ("0.1::Grade.", "both a table and a rule"),
         ("sad(Die) :- Die = 1.", "also a logic variable"),
@@ -172,6 +173,47 @@ def test_do_can_make_true_what_no_rule_derives():
         "path(a,b)": Fraction(1, 2),
         "path(a,c)": Fraction(1, 2),
     }
+
+
+def test_a_table_and_a_rule_with_variables_may_share_a_predicate_but_not_an_atom():
+    text = "P(calls(john)) = 0.9\n0.5::calls(X) :- person(X).\nperson(bob).\n"
+    assert problog_lite.parse(text).prob("calls(john), calls(bob)") == Fraction(9, 20)
+    with pytest.raises(KBError, match="both a table and a rule"):
+        problog_lite.parse(text + "person(john).")
+
+
+def test_evidence_and_queries_on_a_variable_whose_true_value_is_second():
+    kb = problog_lite.parse(
+        "var A {no, yes}\nvar B {no, yes}\nP(A) = 0.2\nP(B | A) = 1\nP(B | ~A) = 0.25\n"
+        "evidence(B). query(A)."
+    )
+    assert [answer.values for answer in kb.run()] == [{"A": Fraction(1, 2)}]
+
+
+def test_marginals_under_do_have_the_atoms_that_it_makes_derivable():
+    kb = problog_lite.parse("0.5::e(a,b). n(c). r(X,Y) :- e(X,Y). r(X,Y) :- e(X,Z), r(Z,Y).")
+    assert kb.ask("marginals | do(e(b,c))").values["r(a,c)"]["true"] == Fraction(1, 2)
+    assert not kb.ask("P(r(b,c) | do(e(b,c)))").notes
+
+
+@pytest.mark.parametrize("question", ["blanket rain(2)", "show ground"])
+def test_what_needs_every_atom_of_an_endless_program_is_refused(question):
+    kb = problog_lite.parse("0.5::rain(0). 0.7::rain(T) :- T > 0, S is T-1, rain(S).")
+    with pytest.raises(KBError, match="cannot all be listed"):
+        kb.ask(question)
+
+
+def test_a_problog_file_keeps_the_queries_and_the_evidence(tmp_path):
+    kb = problog_lite.parse("P(Rain) = 0.3\n0.5::wet :- Rain.\nevidence(wet, false). query(Rain).")
+    assert kb.save(tmp_path / "out.pl") == ()
+    [answer] = problog_lite.load(tmp_path / "out.pl").run()
+    assert list(answer.values.values()) == [Fraction(3, 17)]
+
+
+def test_a_capital_that_looks_like_a_constant_gets_a_note():
+    kb = problog_lite.parse("friend(Ann, bob). 0.3::late(ann).")
+    assert "Ann is a logic variable" in kb.notes[0]
+    assert kb.ask("P(late(Ann))").notes == ("Ann is a logic variable. The constant is ann.",)
 
 
 def test_why_counts_a_negation_given_the_proofs_own_rules():

@@ -61,8 +61,13 @@ class Checker:
         return [(name, bound[name] if value is None else value) for name, value in facts]
 
     def cases(self, names):
+        """A cluster's value settles its members' too."""
         sizes = [range(len(self.answer.domains[name])) for name in names]
-        return [dict(zip(names, values, strict=True)) for values in product(*sizes)]
+        cases = [dict(zip(names, values, strict=True)) for values in product(*sizes)]
+        for case, cluster in product(cases, self.answer.made_up.intersection(names)):
+            world = next(world for world, _ in self.worlds if world[cluster] == case[cluster])
+            case.update((member, world[member]) for member in cluster.split("+"))
+        return cases
 
     def check(self, step):
         if isinstance(step, algebra.Tabulated):

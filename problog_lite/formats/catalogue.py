@@ -9,6 +9,7 @@ from problog_lite.errors import KBError
 from problog_lite.files import FilePath
 from problog_lite.formats.results import Exported, Imported
 from problog_lite.network.network import Network
+from problog_lite.network.variable import Condition
 
 _FOREIGN = {
     ".bif": "bif",
@@ -34,17 +35,22 @@ def read(path: FilePath) -> Imported:
     return imported
 
 
-def write(network: Network, path: FilePath, *, closing: Sequence[str] = ()) -> tuple[str, ...]:
+def write(
+    network: Network, path: FilePath, *, closing: Sequence[str] = (), **asked: Sequence[Condition]
+) -> tuple[str, ...]:
     """Write the file, and say what was rounded, renamed or left out.
 
-    `closing` holds questions and evidence, as lines for the end of a `.kb` file.
+    `closing` holds questions and evidence, as lines for the end of a `.kb` file. A `.pl` file
+    takes its `evidence` and `queries` as conditions, since it may rename their atoms.
     """
-    exported: Exported = _module(path, _WRITTEN).export(network)
+    exported: Exported = _module(path, _WRITTEN).export(network, **asked)
     text, notes = exported.text, exported.notes
     if closing and files.extension(path) == ".kb":
         text += "\n" + "\n".join(closing) + "\n"
     elif closing:
-        notes += ("The questions and evidence were left out: only a .kb file keeps them.",)
+        notes += (
+            f"{len(closing)} questions or observations were left out: a .kb file keeps them.",
+        )
     files.write_text(path, text)
     return notes
 

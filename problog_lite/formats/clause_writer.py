@@ -80,7 +80,7 @@ class ClauseWriter:
         own = [c for c in causes if not any(t.variable in self._disjunctions for t in c.body)]
         signed = [(head, c) for c in own] + [(literal(head, False), c) for c in variable.law.vetoes]
         return [f"{head} :- fail."] * (not causes) + [
-            clause_text([(self._dialect.chance(c.chance, variable), atom)], map(self._goal, c.body))
+            clause_text([(self._dialect.chance(c.chance, variable), atom)], map(self.goal, c.body))
             for atom, c in signed
         ]
 
@@ -118,12 +118,12 @@ class ClauseWriter:
             return []
         heads = [(chances[value], self._atom(head)) for value, (head, _) in picks]
         _, (_, cause) = picks[0]
-        return [clause_text(heads, map(self._goal, _without(choice.name, cause)))]
+        return [clause_text(heads, map(self.goal, _without(choice.name, cause)))]
 
     def _atom(self, name: str) -> str:
         return self._helpers.get(name) or self._dialect.atom(name)
 
-    def _goal(self, condition: Condition) -> str:
+    def goal(self, condition: Condition) -> str:
         name, value, holds = condition
         if name in self._options:
             return literal(self._options[name][value], holds)

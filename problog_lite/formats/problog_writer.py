@@ -1,5 +1,7 @@
 """A network as a ProbLog program. Each row of a table is an annotated disjunction."""
 
+from collections.abc import Sequence
+
 from problog_lite.exact.numbers import Number, written_text
 from problog_lite.formats.atoms import atom_text, constant_text, is_operator, signature
 from problog_lite.formats.clause_writer import ClauseWriter, clause_text, literal
@@ -30,7 +32,9 @@ _BUILT_IN = {
 }
 
 
-def export(network: Network) -> Exported:
+def export(
+    network: Network, evidence: Sequence[Condition] = (), queries: Sequence[Condition] = ()
+) -> Exported:
     fresh = FreshNames(network.variables)
     dialect = _Dialect(network, fresh)
     clauses = ClauseWriter(network, dialect, fresh)
@@ -38,6 +42,8 @@ def export(network: Network) -> Exported:
     for variable in network:
         is_rule = clauses.writes(variable)
         lines += clauses.clauses(variable) if is_rule else _table(variable, network, dialect)
+    lines += [f"evidence({clauses.goal(condition)})." for condition in evidence]
+    lines += [f"query({clauses.goal(condition)})." for condition in queries]
     shown = [variable for variable in network if not clauses.is_renamed(variable)]
     notes = [*dialect.notes(shown), *clauses.notes(), *joint_notes(network)]
     return Exported("\n".join([*lines, ""]), tuple(notes))

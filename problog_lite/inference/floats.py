@@ -7,7 +7,6 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from problog_lite.errors import KBError
 from problog_lite.inference.arrays import contract_arrays
 from problog_lite.inference.elimination import Contraction
 from problog_lite.inference.factors import Factor, Scope, contract
@@ -27,8 +26,6 @@ class _TooSmallError(Exception):
 
 def approximately(problem: Problem, job: Callable[[list[Factor], Contraction], _Result]) -> _Result:
     """Run the job on factors that are each right only up to a scale of their own."""
-    if problem.source.weigher.symbols:
-        raise KBError("--float needs numbers. Give the symbols values, with `where`.")
     try:
         return job(_float_factors(problem), _contraction(problem, float))
     except _TooSmallError:

@@ -21,7 +21,7 @@ from problog_lite.network.variable import (
     rule_head,
 )
 
-VETO = "\0veto"  # Ends the name of the variable that says that one of a head's vetoes fires.
+VETO = " (vetoed)"  # Ends the name of the variable that says that one of a head's vetoes fires.
 _FEW_RULES = 5
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from math import inf, prod
 
 from problog_lite import limits
-from problog_lite.errors import ImpossibleEvidenceError, LimitError
+from problog_lite.errors import ImpossibleEvidenceError, KBError, LimitError
 from problog_lite.exact.numbers import ONE, ZERO, Number
 from problog_lite.inference.elimination import (
     Contraction,
@@ -53,7 +53,7 @@ def posterior(
     problem = Problem(program.network, targets, evidence)
     if len(problem.scopes) > _FEW_FACTORS or problem.source.weigher.symbols:
         problem.drop_the_unconnected()
-    exact = exact or _must_be_exact(program, problem)
+    exact = _must_be_exact(program, problem, exact)
     plan = make_plan(problem, problem.kept, exact, _patience(program))
     if counted := _by_diagram(program, plan, [targets], evidence):
         return problem.source.weigher.normalised(counted[0][0])
@@ -108,7 +108,7 @@ def marginals(
 
     program = lowered(network, [*names, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, names, evidence)
-    exact = exact or _must_be_exact(program, problem)
+    exact = _must_be_exact(program, problem, exact)
     plan = make_plan(problem, (), exact, _patience(program))
     if names and (counted := _by_diagram(program, plan, [[name] for name in names], evidence)):
         return dict(zip(names, map(problem.source.weigher.normalised, counted[0]), strict=True))
@@ -143,9 +143,11 @@ def _suits_propagation(
     return 3 * plan.cost <= 2 * len(names) * sum(costs) / len(costs)
 
 
-def _must_be_exact(program: Lowered, problem: Problem) -> bool:
+def _must_be_exact(program: Lowered, problem: Problem, is_wanted: bool) -> bool:
     """Rules are cheap to keep exact, and the subtraction in their factors would hurt floats."""
-    return program.is_program or problem.source.subtracts
+    if not is_wanted and problem.source.weigher.symbols:
+        raise KBError("--float needs numbers. Give the symbols values, with `where`.")
+    return is_wanted or program.is_program or problem.source.subtracts
 
 
 def _patience(program: Lowered) -> float:

@@ -64,6 +64,7 @@ class _Cycle:
         origins: dict[str, tuple[str, ...]],
     ) -> None:
         self.made, self.origins, self.place = made, origins, network[atoms[0]].place
+        self.title = f"the cycle of {atoms[0]} "
         self.number = {atom: number for number, atom in enumerate(atoms)}
         self.users: dict[str, dict[str, None]] = {atom: {} for atom in atoms}
         self.equations = {atom: self._equation(network[atom]) for atom in atoms}
@@ -147,7 +148,7 @@ class _Cycle:
 
     def _gate(self, causes: list[Cause]) -> str:
         self._check_size(1)
-        self.made.append(rule_head(f"\0{len(self.made)}", causes, role=Role.HELPER))
+        self.made.append(rule_head(f"{self.title}#{len(self.made)}", causes, role=Role.HELPER))
         return self.made[-1].name
 
     def _check_size(self, more: int) -> None:

@@ -29,6 +29,7 @@ _IN_LINES = (
     (r"P[(\[][^()]*▸/", 'The sign for "given" is an upright bar, as in P(A | B).'),
     (r"P[(\[][^()]*▸(?:\^|v\b|\+)", "Join events with a comma, `and` or `or`."),
     (r"P[(\[].*(?:->|→).*▸", 'P(...) holds no arrow. For "B given A", write P(B | A).'),
+    (r"^[a-z]\w+▸\(", "To ask about an atom, write P(path(a, c))."),
     (r"▸-->", _ARC),
     (r"^\w+\s+▸.*\|.*⊥̸|⊥▸̸", "Ask with ⊥. The answer says whether it holds."),
     (r"\w▸-[^\W\d]", 'A name with a hyphen needs quotes, as in "very-low".'),
@@ -42,6 +43,7 @@ _IN_LINES = (
 _IN_CLAUSES = (
     (r"//", _SLASHES),
     (r"=", RUN_ON),
+    (r".*(?::-|<-).*<=", "In a clause, `at most` is written =<."),
     (r"\w+\s*(?:<-\s*\w+\s*$|←|⟶|⇒|=>|- >)", _ARC),
     (r"\w+\s*(?:=|∈|in)\s*\{", "Values are declared with `var`, as in var Grade {a, b, c}."),
     (

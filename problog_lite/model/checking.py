@@ -33,6 +33,7 @@ def errors_in(model: Model) -> list[KBError]:
     try:
         names = [model.lookup(mention)[0] for mention in model.book.names.values()]
         errors += _stray_arcs(model, model.network(names))
+        _refuse_tables_that_rules_derive(model)
     except KBError as error:
         errors += error.errors if isinstance(error, ManyErrors) else [error]
     return errors + model.tabled.errors
@@ -64,6 +65,14 @@ def _clause_errors(model: Model) -> Iterator[KBError]:
         elif book.values(name) is not TRUE_FALSE:
             message = f"{name} has values of its own, and a clause can only make an atom true."
             yield KBError(message, clause.span.place)
+
+
+def _refuse_tables_that_rules_derive(model: Model) -> None:
+    """Only grounding can tell whether `calls(X) :- ...` reaches a table's `calls(john)`."""
+    if model.clauses and (atoms := model.atoms):
+        terms = [model.book.names[name].term for name in model.names.tabled]
+        shared = [t for t in terms if t and (t.functor, len(t.arguments)) in atoms.program.headed]
+        atoms.variables([atoms.want(term.functor, term.arguments) for term in shared], lambda _: [])
 
 
 def _stray_arcs(model: Model, network: Network) -> Iterator[KBError]:

@@ -1,5 +1,6 @@
 """A model: its statements in, and the network that a question needs out."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -14,12 +15,13 @@ from problog_lite.model.heads import ruled_among
 from problog_lite.model.names import Names
 from problog_lite.model.tabled import Tabled
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE_FALSE, Role, Table, Variable
+from problog_lite.network.variable import TRUE_FALSE, Role, Rules, Table, Variable
 from problog_lite.tables.book import Book
 
 if TYPE_CHECKING:
     from problog_lite.rules.atoms import Atoms, Instance
 
+_DIGITS = re.compile("[0-9]+")
 _DERIVED = ("symbols", "atoms", "names", "tabled", "evidence", "_static", "_everything")
 
 
@@ -142,7 +144,10 @@ class Model:
         self, also: Collection[str] = (), settings: Mapping[str, int] | None = None
     ) -> Network:
         """Every variable. See `is_finite` for programs whose atoms cannot all be listed."""
-        return self.network([*self._everything[0], *also], settings)
+        names = [*self._everything[0], *also]
+        if self.atoms and (forced := [name for name in settings or () if name not in self.tabled]):
+            names += self.atoms.forcing(forced).everything()[0]
+        return self.network(names, settings)
 
     @property
     def is_finite(self) -> bool:
@@ -247,7 +252,10 @@ def _set_to(variable: Variable, value: int) -> Variable:
     return Variable(variable.name, variable.values, (), Table((row,)), variable.place)
 
 
-def _written_order(variable: Variable) -> tuple[bool, int, int, bool]:
+def _written_order(variable: Variable) -> tuple[bool, int, int, bool, str]:
+    """The atoms of one clause go by name, with `x(2)` before `x(10)`."""
     place = variable.place
     line, offset = (place.source.first_line, place.offset) if place else (0, 0)
-    return place is None, line, offset, variable.role is not Role.CHOICE
+    is_ruled = isinstance(variable.law, Rules)
+    name = _DIGITS.sub(lambda digits: digits[0].zfill(12), variable.name) if is_ruled else ""
+    return place is None, line, offset, variable.role is not Role.CHOICE, name

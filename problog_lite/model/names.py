@@ -36,8 +36,8 @@ class Names:
             return name, self.tabled[name]
         if mention.term and not mention.term.is_ground and not self._by_case.get(name.casefold()):
             raise KBError(
-                f"{name} holds a logic variable, so it is not one variable. Only a question of "
-                f"the form P({name} | ...) lists its instances.",
+                f"{name} holds a logic variable, so it has no one probability. To list its "
+                f"instances, ask P({name}) as a question of its own; in Python, with `ask`.",
                 mention.place,
             )
         if self.atoms and (atom := self._atom(mention, self.atoms)):

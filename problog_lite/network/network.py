@@ -97,7 +97,7 @@ class Network:
         loop = [parent, *reversed(back or [child])]
         places = [self[b].arc_place(self[b].parents.index(a)) for a, b in pairwise(loop)]
         arcs = [
-            f"\n  {a} -> {b}" + (f"   ({place})" if place else "")
+            f"\n  {self._sign(a, b)}{a} -> {b}" + (f"   ({place})" if place else "")
             for (a, b), place in zip(pairwise(loop), places, strict=True)
         ]
         headline = (
@@ -108,6 +108,10 @@ class Network:
         is_kb = places[0] and places[0].line_text.lstrip().startswith(("P(", "Pr(", "p(", "P["))
         hint = "\nIf one of these lines is an answer to test, start it with `check`." * bool(is_kb)
         return KBError(f"{headline}: {' -> '.join(loop)}.{''.join(arcs)}{hint}", places[0])
+
+    def _sign(self, parent: str, child: str) -> str:
+        head = self[child]
+        return "not " * (isinstance(head.law, Rules) and parent in _strict_parents(head))
 
     def _cycle_name(self, cycle: list[str]) -> str:
         atoms = [name for name in cycle if self[name].role is Role.NAMED]

@@ -10,6 +10,7 @@ from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context, Numbering
 
 _NUMBERINGS: dict[str, Numbering] = {"nilsson": "nilsson", "russell-norvig": "russell-norvig"}
+_RELEVANT = "# The part of the ground program that its queries and evidence need.\n"
 
 
 class Done(Answer, frozen=True):
@@ -41,7 +42,12 @@ def carry_out(
     context = replace(context, standing=change(command, context))  # type: ignore[arg-type]
     texts = [context.given_text(given) for given in context.standing]
     listed = ", ".join(texts) if len(texts) <= 12 else f"{len(texts):,} things, last {texts[-1]}"
-    return context, Done(f"Observed: {listed}" if texts else "Nothing is observed.")
+    message = f"Observed: {listed}" if texts else "Nothing is observed."
+    if context.model.evidence_clauses and isinstance(command, asks.Forget):
+        message = (
+            f"{message.rstrip('.')}, besides the evidence(...) clauses, which are the model's."
+        )
+    return context, Done(message)
 
 
 def answer_show(question: asks.Show, context: Context) -> Answer:
@@ -61,15 +67,15 @@ def answer_show(question: asks.Show, context: Context) -> Answer:
 
 def ground_text(context: Context) -> str:
     """The part of the ground program that the file's queries need, or else all of it."""
-    from problog_lite.formats.kb_writer import kb_text
+    from problog_lite.formats.kb_writer import export
 
-    model = context.model
-    network = (
-        model.network(model.relevant()).above(model.relevant())
-        if model.queries
-        else model.whole(model.relevant())
-    )
-    return kb_text(network) + "".join(f"{line}\n" for line in closing_lines(context))
+    model, asked = context.model, context.model.relevant()
+    is_whole = not model.queries
+    if is_whole and not (model.is_finite or asked):
+        raise KBError("This program's atoms cannot all be listed. Add a query(...) to ground.")
+    network = model.whole(asked) if is_whole else model.network(asked).above(asked)
+    heading = "" if is_whole and model.is_finite else _RELEVANT
+    return heading + export(network).text + "".join(f"{line}\n" for line in closing_lines(context))
 
 
 def closing_lines(context: Context) -> list[str]:

@@ -13,7 +13,7 @@ from problog_lite.language.syntax import Given, Mention, Sentence
 from problog_lite.model.model import Model
 from problog_lite.network.events import AllOf, Event, Is, conjuncts, event_variables
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE, Condition, Gap, Table, Variable
+from problog_lite.network.variable import Condition, Gap, Table, Variable
 from problog_lite.questions.setting import Observation, Setting, with_event
 from problog_lite.tables.meaning import event_of, event_text
 
@@ -53,7 +53,7 @@ class Context(Struct, frozen=True):
         network = (model.whole if whole else model.network)(needed, parts.settings)
         variables = network.named
         observations = [
-            Observation(each.text, (Condition(each.name, TRUE, each.holds),), clause.span.place)
+            Observation(each.text, (each.condition(network),), clause.span.place)
             for each, clause in model.evidence
         ]
         for event, sentence in parts.events:

@@ -51,7 +51,12 @@ def answer_draw(question: asks.Draw, context: Context) -> Answer:
 
 def answer_blanket(question: asks.Blanket, context: Context) -> Answer:
     [name] = context.names([question.variable])
-    return _noted(structure.blanket(whole_graph(context, [name]), name), context)
+    if not context.model.is_finite:
+        raise KBError(
+            f"The blanket of {name} needs all its children, but this program's atoms cannot all "
+            "be listed. Bound its variables, as with between(1, 10, T)."
+        )
+    return structure.blanket(whole_graph(context, [name]), name)
 
 
 def answer_separators(question: asks.Separators, context: Context) -> Answer:

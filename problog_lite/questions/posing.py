@@ -133,13 +133,15 @@ def _setting_remarks(setting: Setting, context: Context) -> list[str]:
     for name, value, _ in setting.interventions:
         done = condition_text(name, network[name].values, value)
         remarks.append(
-            f"do({done}) cuts the arcs into {name} and makes {done} certain. Every P below is in that network."
+            f"do({done}) cuts the arcs into {name} and makes {done} certain. "
+            "Every P below is in that network."
         )
     for sensor in setting.sensors:
         if sensor.kind == "likelihood":
             weights = ", ".join(brief_text(row[TRUE]) for row in rows_of(network[sensor.name]))
             remarks.append(
-                f"The likelihoods act as an observed child, {sensor.name}, with chances in the same ratio: {weights}."
+                f"The likelihoods act as an observed child, {sensor.name}, "
+                f"with chances in the same ratio: {weights}."
             )
     done_names = {name for name, _, _ in setting.interventions}
     stated = context.model.network([name for name in setting.observed if name in setting.variables])
@@ -150,6 +152,7 @@ def _setting_remarks(setting: Setting, context: Context) -> list[str]:
             and stated[name].law == Gap() != network[name].law
         ):
             remarks.append(
-                f"{name} has no numbers, but it is observed, so its own chance cancels. It is taken as 1."
+                f"{name} has no numbers, but it is observed, "
+                "so its own chance cancels. It is taken as 1."
             )
     return remarks

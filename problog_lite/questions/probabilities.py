@@ -202,7 +202,8 @@ def _unconnected(
     if not others or (not setting.interventions and not _apart(setting.network, first, others)):
         return ()
     model = context.model
-    if model.clauses and not model.is_finite:
+    # Under `do`, a rule that could never fire before may connect them.
+    if model.clauses and (setting.interventions or not model.is_finite):
         return ()
     if apart := _apart(model.whole([first, *others]), first, others):
         return (

@@ -3,11 +3,13 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
+
 from problog_lite.errors import KBError
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
-from problog_lite.network.variable import true_index
+from problog_lite.language.terms import variables_in
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import Numeric
@@ -50,7 +52,14 @@ def answer_pattern(probability: syntax.Probability, context: Context) -> Answer:
     instances = atoms.instances(pattern.term, syntax.Clause((), None, span))
     if model.clauses and (stray := model.names.stray_constant(pattern.term)):
         raise KBError(stray, pattern.place)
-    return _answers([instances], probability.givens, context)[0]
+    answer = _answers([instances], probability.givens, context)[0]
+    meant = [
+        v.name for v in variables_in(pattern.term) if v.name.lower() in atoms.program.constants
+    ]
+    notes = [
+        f"{name} is a logic variable. The constant is {name.lower()}." for name in meant if name[1:]
+    ]
+    return replace(answer, notes=(*answer.notes, *notes))
 
 
 def _answers(
@@ -63,8 +72,8 @@ def _answers(
     )
 
     def chance(instance: Instance) -> Number:
-        index = true_index(setting.network[instance.name].values) or 0
-        return found[instance.name][index if instance.holds else 1 - index]
+        name, value, holds = instance.condition(setting.network)
+        return found[name][value if holds else 1 - value]
 
     answers = []
     for group in groups:

@@ -21,9 +21,17 @@ def save(loaded: Loaded, path: files.FilePath) -> tuple[str, ...]:
     if not network.variables:
         raise KBError("The model has no variables to write. A program needs a query(...).")
     questions = [ask.text for ask in loaded.asks if not isinstance(ask.question, Query)]
-    closing = [*closing_lines(Context(model)), *questions]
+    if extension == ".pl":
+        queried = [each for query in model.queries for each in model.clause_atoms().queried(query)]
+        evidence = [instance.condition(network) for instance, _ in model.evidence]
+        queries = [instance.condition(network) for instance in queried]
+        notes = catalogue.write(
+            network, path, closing=questions, evidence=evidence, queries=queries
+        )
+    else:
+        notes = catalogue.write(network, path, closing=closing_lines(Context(model)) + questions)
     partial = "Only the atoms that the queries and the evidence need were written."
-    return catalogue.write(network, path, closing=closing) + (partial,) * (not model.is_finite)
+    return notes + (partial,) * (not model.is_finite)
 
 
 def _reads_alike(loaded: Loaded) -> bool:

@@ -68,15 +68,13 @@ class Writer(Struct, frozen=True):
         operands = operation.operands
         if operation.sign == "/":
             return math(Ratio(*map(self.expression, operands)))
-        parts = [self._operand(operand, operation.sign) for operand in _cut(list(operands), None)]
+        parts = _cut([self._operand(each, operation.sign) for each in operands], math("..."))
         is_formula = any(isinstance(operand, Chance | Entry | Alpha) for operand in operands)
         return math(
             *_between(" " if is_formula and operation.sign == "×" else f" {operation.sign} ", parts)
         )
 
-    def _operand(self, operand: Expression | None, sign: str) -> Math:
-        if operand is None:
-            return math("...")
+    def _operand(self, operand: Expression, sign: str) -> Math:
         written = self.expression(operand)
         is_symbolic = not isinstance(operand, Fraction | Struct)
         needs_brackets = is_symbolic and (" " in str(operand) or "-" in str(operand))

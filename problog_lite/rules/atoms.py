@@ -11,7 +11,16 @@ from problog_lite.exact.numbers import ONE
 from problog_lite.language.clauses import as_atom, negated_operand
 from problog_lite.language.syntax import Clause, Head
 from problog_lite.language.terms import NOT, Real, Term, Var, atom_name, term_text
-from problog_lite.network.variable import Cause, Condition, Role, Variable, rule_head, spelled_truth
+from problog_lite.network.network import Network
+from problog_lite.network.variable import (
+    TRUE,
+    Cause,
+    Condition,
+    Role,
+    Variable,
+    rule_head,
+    spelled_truth,
+)
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
 from problog_lite.rules.exporting import Exporter, solution_text
 from problog_lite.rules.grounding import Call, Grounder, Solution
@@ -29,6 +38,10 @@ class Instance(Struct, frozen=True):
     name: str
     holds: bool
     term: Term
+
+    def condition(self, network: Network) -> Condition:
+        """A table's variable may have its true value second, as in {no, yes}."""
+        return Condition(self.name, network[self.name].true_value or TRUE, self.holds)
 
 
 class Atoms:
@@ -124,13 +137,16 @@ class Atoms:
             self.want(h.functor, h.arguments) for h, o in zip(heads, is_open, strict=True) if not o
         ]
         patterns = [head for head, o in zip(heads, is_open, strict=True) if o]
-        complete, trial = True, Grounder(self.program, most_atoms=_WHOLE_ATOMS)
+        complete, trial = True, Grounder(self.program, self._forced, _WHOLE_ATOMS)
         failures = 0
         for head in patterns:
             try:
                 found = self._listed(head, trial)
             except KBError:
-                complete, trial = False, Grounder(self.program, most_atoms=_WHOLE_ATOMS >> failures)
+                complete, trial = (
+                    False,
+                    Grounder(self.program, self._forced, _WHOLE_ATOMS >> failures),
+                )
                 failures = min(failures + 2, 8)
                 continue
             complete &= all(solution.is_ground or solution.is_certain for solution in found)

@@ -15,9 +15,10 @@ def chances_of(clause: Clause, bindings: Bindings, symbols: Symbols) -> tuple[Nu
     terms = [head.chance for head in clause.heads if head.chance is not None]
     chances = tuple([probability(_value(term, bindings, symbols)) for term in terms])
     if len(chances) > 1 and isinstance(total := sum(chances, ZERO), Fraction) and total > 1:
+        hint = " Numbers are exact as written: write a sixth as 1/6." * (total < Fraction(21, 20))
         raise KBError(
             f"The probabilities of this disjunction sum to {brief_text(total)}, which is more "
-            "than 1. Numbers are exact as written: write a sixth as 1/6."
+            f"than 1.{hint}"
         )
     return chances
 

@@ -145,6 +145,7 @@ class Program:
         indicator = (head.functor, len(head.arguments))
         if indicator in BUILTINS or indicator in _CONTROL:
             hint = " A many-valued variable takes P(...) lines." * (head.functor == "=")
+            hint += " A probability takes two colons: 0.3::rain." * (head.functor == ":")
             raise KBError(
                 f"{head.functor}/{indicator[1]} is built in, so no clause may define it.{hint}"
             )

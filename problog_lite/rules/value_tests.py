@@ -24,6 +24,7 @@ from problog_lite.rules.builtins import Indicator
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
 from problog_lite.rules.unification import Arguments, is_ground
 
+_COMPARISONS = frozenset({"<", ">", "=<", ">=", "=:=", "=\\="})
 _RELATIONS = {"=": True, "==": True, "\\=": False, "\\==": False}
 
 
@@ -103,6 +104,11 @@ class ValueTests:
 
     def _refuse_a_bare_name(self, term: Term, clause: Clause) -> None:
         atom = as_atom(term)
+        for operand in atom[1] if atom and atom[0] in _COMPARISONS else ():
+            name = _word(operand)
+            if name in self.outside and _occurrences(Var(name), clause) == 1:
+                message = f"To compare the value of {name}, name it first: {name} = N, N > 1."
+                raise KBError(message, place_of(name, clause.span))
         if atom and (atom[0], len(atom[1])) in self._families:
             for name in [atom_name(*atom)] if is_ground(term) or not atom[1] else self.outside:
                 if name in self.outside and self.outside[name].functor == atom[0]:

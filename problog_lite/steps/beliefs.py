@@ -35,7 +35,7 @@ def with_belief(
         steps += [
             step for step in solution.steps if not (isinstance(step, Remark) and step in steps)
         ]
-    numbers = []
+    numbers: list[Number] = []
     for index, asked in enumerate(exercise.asked()):
         terms = [
             (new, Chance(facts(asked, asked), part.given))

@@ -43,7 +43,8 @@ def _merged(exercise: Exercise, clusters: Clusters, steps: list[Step]) -> Cluste
         clusters[name] = tuple(members)
         steps.append(
             Remark(
-                f"Merge {names_text(members)} into {name}, to break the loop {loop_text(graph, loop)}."
+                f"Merge {names_text(members)} into {name}, "
+                f"to break the loop {loop_text(graph, loop)}."
             )
         )
     return clusters

@@ -223,7 +223,7 @@ class _BackChaining:
     def _sum(
         self, name: str, values: dict[str, int], free: Names, below: _Report | None
     ) -> tuple[Expression, Number]:
-        """Σ over the free variables of: any likelihood below, name's table, and its parents' reports."""
+        """Σ over the free variables of any likelihood below × name's table × parents' reports."""
         self._terms += self.exercise.size(free) * (len(free) + 1)
         check_work(self._terms, "back-chaining", "Try `by elimination`.")
         terms = []

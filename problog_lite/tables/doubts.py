@@ -1,23 +1,39 @@
 """Statements that are valid, but probably do not say what was meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 from problog_lite.language.syntax import Clause, Head
-from problog_lite.language.terms import term_text
+from problog_lite.language.terms import Var, term_text
 from problog_lite.tables.book import Book
 
+_MOST_NOTES = 5
 _ALONE = frozenset({"mpe", "marginals", "parameters", "independencies", "factorize", "polytree"})
 _ABOUT_VARIABLES = frozenset({"p", "i", "observe", "forget", "dist", "map", "blanket", "rebuild"})
 
 
-def doubts(book: Book, clauses: Iterable[Clause]) -> tuple[str, ...]:
-    """A note on each, for a model that has tables or arcs."""
+def doubts(book: Book, clauses: Sequence[Clause]) -> tuple[str, ...]:
+    """A note on each."""
     if not book.names:
-        return ()
+        return tuple(islice(_names_like_constants(clauses), _MOST_NOTES))
     first: dict[str, str] = {}
     for name in book.names:
         first.setdefault(name.casefold(), name)
-    return (*_twins(book, first), *_facts_like_questions(clauses, first))
+    capitals = islice(_names_like_constants(clauses), _MOST_NOTES)
+    return (*capitals, *_twins(book, first), *_facts_like_questions(clauses, first))
+
+
+def _names_like_constants(clauses: Iterable[Clause]) -> Iterator[str]:
+    """In `friend(Ann, bob).` the capital makes everyone bob's friend."""
+    for clause in clauses:
+        head = clause.heads[0]
+        if clause.body is None and head.chance is None:
+            for name in [term.name for term in head.arguments if type(term) is Var]:
+                if name[1:].isalpha() and name.istitle() and clause.span.text.count(name) == 1:
+                    yield (
+                        f"{clause.span.place}: {name} is a logic variable, so this fact holds for "
+                        f"anything in its place. For a constant, write {name.lower()}."
+                    )
 
 
 def _twins(book: Book, first: dict[str, str]) -> Iterator[str]:

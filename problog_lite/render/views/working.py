@@ -7,7 +7,7 @@ from typing import Any
 from problog_lite.exact.numbers import exact_text
 from problog_lite.questions.probabilities import keys
 from problog_lite.questions.working import Working
-from problog_lite.render.document import BLANK, Block, Grid, Line, Math, Value, line, math
+from problog_lite.render.document import BLANK, Block, Grid, Inline, Line, Math, Value, line, math
 from problog_lite.render.equations import Writer
 from problog_lite.render.text import part_text
 from problog_lite.render.values import value_keys
@@ -117,7 +117,10 @@ def _table(step: Tabulated, writer: Writer) -> Block:
     columns = writer.domains[last]
     cells = zip(*[map(writer.number, step.cells)] * len(columns), strict=True)
     cases = product(*(writer.domains[name] for name in above))
-    header = (*above, *(math(*writer.facts([(last, value)])) for value in range(len(columns))))
+    header: tuple[Inline, ...] = (
+        *above,
+        *(math(*writer.facts([(last, value)])) for value in range(len(columns))),
+    )
     return Grid(tuple((*case, *row) for case, row in zip(cases, cells, strict=True)), header, 2)
 
 
