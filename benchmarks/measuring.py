@@ -13,13 +13,14 @@ from typing import NamedTuple
 _BYTECODE = tempfile.TemporaryDirectory()
 _ENVIRONMENT = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": _BYTECODE.name}
 # Peak memory is inherited from the parent, so a small launcher stands between.
+# It waits without a timeout, since waiting with one polls, which would round the times up.
 _LAUNCHER = """
-import resource, subprocess, sys, time
+import os, resource, signal, subprocess, sys, time
 start = time.perf_counter()
-try:
-    status = subprocess.run(sys.argv[2:], timeout=float(sys.argv[1])).returncode
-except subprocess.TimeoutExpired:
-    status = -1
+child = subprocess.Popen(sys.argv[2:], start_new_session=True)
+signal.signal(signal.SIGALRM, lambda *_: os.killpg(child.pid, signal.SIGKILL))
+signal.setitimer(signal.ITIMER_REAL, float(sys.argv[1]))
+status = child.wait()
 seconds = time.perf_counter() - start
 print(status, seconds, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, file=sys.stderr)
 """
@@ -62,7 +63,7 @@ def row(*cells):
 
 
 def seconds_text(seconds):
-    return f"{seconds * 1000:.3g} ms" if seconds < 0.1 else f"{seconds:.2f} s"
+    return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.2f} s"
 
 
 def times(ratio):

@@ -39,7 +39,7 @@ class Checker:
             case algebra.Entry(number, facts):
                 return self.value(self.factors[number], dict(self.settled(facts, bound)))
             case algebra.Summed(names, body):
-                return sum(self.value(body, bound | case) for case in self.cases(names))
+                return sum(self.value(body, case | bound) for case in self.cases(names))
             case algebra.Operation(sign, operands):
                 values = [self.value(operand, bound) for operand in operands]
                 return (

@@ -114,13 +114,13 @@ def _table(step: Tabulated, writer: Writer) -> Block:
             math(writer.expression(step.heading), " = ", writer.number(step.cells[0])), indent=2
         )
     *above, last = step.variables
-    columns = writer.domains[last]
+    columns = [math(*writer.facts([(last, value)])) for value in range(len(writer.domains[last]))]
+    header: tuple[Inline, ...] = (*above, *columns)
+    if sum(len(part_text(title)) + 2 for title in header) > _WIDTH:
+        above, columns = [*above, last], [writer.expression(step.heading)]
+        header = (*above, *columns)
     cells = zip(*[map(writer.number, step.cells)] * len(columns), strict=True)
     cases = product(*(writer.domains[name] for name in above))
-    header: tuple[Inline, ...] = (
-        *above,
-        *(math(*writer.facts([(last, value)])) for value in range(len(columns))),
-    )
     return Grid(tuple((*case, *row) for case, row in zip(cases, cells, strict=True)), header, 2)
 
 
