@@ -196,6 +196,14 @@ def test_two_thousand_observations_are_tiny_but_possible():
     assert abs(kb.ask(question, approximate=True).number - Fraction(3, 10)) < 1e-9
 
 
+def test_two_thousand_observe_lines():
+    rows = [
+        f"P(S{i} | C) = 0.5\nP(S{i} | ~C) = 0.25\nobserve ~S{i}\nobserve S{i}" for i in range(1000)
+    ]
+    *_, answer = problog_lite.parse("\n".join(["P(C) = 0.5", *rows, "P(~C)"])).run()
+    assert answer.number == Fraction(1, 2**1000 + 1)
+
+
 def test_floats_keep_a_probability_too_small_for_one():
     kb = problog_lite.parse("P(A) = 1e-400\nP(B | A) = 1\nP(B | ~A) = 1e-400")
     assert abs(kb.ask("P(A | B)", approximate=True).number - Fraction(1, 2)) < 1e-9

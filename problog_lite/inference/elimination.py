@@ -27,7 +27,8 @@ def check_plan(plan: Plan, exact: bool = True, keep_all: bool = False) -> None:
     if plan.cost < 1e100:
         memory = plan.all_memory if keep_all else plan.memory
         estimate = f"about {memory / 1e9:.2g} GB and {plan.cost:.2g} seconds"
-    advice = "--float, which needs less of both, or " * exact + "sample P(...) for an estimate"
+    floats_fit = exact and 8 * plan.largest <= limits.FACTOR_BYTES
+    advice = "--float, which needs less of both, or " * floats_fit + "sample P(...) for an estimate"
     advice = "`map` over fewer variables" if keep_all else advice
     raise LimitError(
         f"This question is past the limit of {limits.FACTOR_BYTES / 1e9:g} GB for factors or "

@@ -28,6 +28,8 @@ class Names:
         self, tabled: dict[str, Values], atoms: "Atoms | None", queried: list[Term]
     ) -> None:
         self.tabled, self.atoms, self._queried = tabled, atoms, queried
+        # What each piece of standing evidence is about. Holding it keeps its id from being reused.
+        self.subjects: dict[int, tuple[object, tuple[bool, frozenset[str]]]] = {}
         self._hinted: set[str] = set()
 
     def lookup(self, mention: Mention) -> tuple[str, Values]:

@@ -34,6 +34,7 @@ _ENGINES: dict[type, tuple[str, str, bool]] = {
     asks.Show: ("commands", "answer_show", False),
     asks.Check: ("checks", "answer_check", False),
 }
+_NAMED_CLAUSES = 5
 COMMANDS = (asks.Observe, asks.Forget, asks.SetRules)
 
 
@@ -66,7 +67,10 @@ def titled(found: Answer, ask: asks.Ask, context: Context | None) -> Answer:
     """The answer under its question, with the evidence of the context that it took into account."""
     observed = found.observed
     if context:
-        clauses = [instance.text for instance, _ in context.model.evidence]
+        evidence = context.model.evidence
+        clauses = [instance.text for instance, _ in evidence[:_NAMED_CLAUSES]]
+        if len(evidence) > _NAMED_CLAUSES:
+            clauses = [f"{len(evidence):,} atoms of evidence(...)"]
         observed = (*clauses, *map(context.given_text, context.standing))
     return replace(found, question=ask.text, label=ask.label, observed=observed)
 

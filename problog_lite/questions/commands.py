@@ -10,6 +10,7 @@ from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context, Numbering
 
 _NUMBERINGS: dict[str, Numbering] = {"nilsson": "nilsson", "russell-norvig": "russell-norvig"}
+_NAMED_OBSERVATIONS = 12
 _RELEVANT = "# The part of the ground program that its queries and evidence need.\n"
 
 
@@ -40,9 +41,10 @@ def carry_out(
         return replace(context, numbering=_NUMBERINGS[word.text]), Done(f"Rules as in {word.text}.")
     change = _observed if isinstance(command, asks.Observe) else _forgotten
     context = replace(context, standing=change(command, context))  # type: ignore[arg-type]
-    texts = [context.given_text(given) for given in context.standing]
-    listed = ", ".join(texts) if len(texts) <= 12 else f"{len(texts):,} things, last {texts[-1]}"
-    message = f"Observed: {listed}" if texts else "Nothing is observed."
+    count = len(context.standing)
+    texts = ", ".join(map(context.given_text, context.standing[-_NAMED_OBSERVATIONS:]))
+    more = f"{count - _NAMED_OBSERVATIONS:,} earlier, and " * (count > _NAMED_OBSERVATIONS)
+    message = f"Observed: {more}{texts}" if count else "Nothing is observed."
     if context.model.evidence_clauses and isinstance(command, asks.Forget):
         message = (
             f"{message.rstrip('.')}, besides the evidence(...) clauses, which are the model's."
@@ -123,4 +125,9 @@ def _parts(given: syntax.Given) -> list[syntax.Given]:
 
 
 def _subject(given: syntax.Given, context: Context) -> tuple[bool, frozenset[str]]:
-    return isinstance(given, syntax.Intervention), frozenset(context.given_variables(given))
+    """Kept, since each of thousands of `observe` lines looks at all the earlier ones."""
+    known = context.model.names.subjects
+    if id(given) not in known:
+        variables = frozenset(context.given_variables(given))
+        known[id(given)] = given, (isinstance(given, syntax.Intervention), variables)
+    return known[id(given)][1]

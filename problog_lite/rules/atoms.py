@@ -21,9 +21,10 @@ from problog_lite.network.variable import (
     rule_head,
     spelled_truth,
 )
+from problog_lite.rules.calls import Call, Solution
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
 from problog_lite.rules.exporting import Exporter, solution_text
-from problog_lite.rules.grounding import Call, Grounder, Solution
+from problog_lite.rules.grounding import Grounder
 from problog_lite.rules.program import Atom, Program
 from problog_lite.rules.unification import Arguments, fresh_copy, is_ground, resolved, unify
 

@@ -17,7 +17,7 @@ from problog_lite.network.variable import (
     Variable,
     rule_head,
 )
-from problog_lite.rules.grounding import Call, Derivation, Premise, Solution
+from problog_lite.rules.calls import Call, Derivation, Premise, Solution
 from problog_lite.rules.unification import Arguments, resolved
 
 ChoiceKey = tuple[int, Arguments]  # A clause, by identity, and its ground instance.

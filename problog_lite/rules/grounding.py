@@ -7,14 +7,23 @@ part of the ground program that the call needs.
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
-from typing import NamedTuple, TypeAlias
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Place
-from problog_lite.exact.numbers import Number
-from problog_lite.language.terms import Compound, Real, atom_name, term_text, variables_in
+from problog_lite.language.terms import Compound, Real, atom_name, term_text
 from problog_lite.network.variable import TRUE, Condition
 from problog_lite.rules.builtins import ORDER_SENSITIVE, Builtin
+from problog_lite.rules.calls import (
+    Call,
+    Derivation,
+    Frame,
+    Negation,
+    Premise,
+    Solution,
+    is_certain,
+    mark_order_sensitive,
+    note_an_early_test,
+)
 from problog_lite.rules.chances import chances_of
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
 from problog_lite.rules.program import Atom, Program
@@ -27,71 +36,6 @@ from problog_lite.rules.unification import (
     resolved,
     unify,
 )
-
-# What a ground body needs: an answer to hold, all of a call's answers to fail, or a table's value.
-Premise: TypeAlias = "Solution | Call | Condition"
-
-# Certain atoms over larger terms than this, such as long lists, are left out of the network.
-_SHOWN_SIZE = 60
-
-
-class Derivation(NamedTuple):
-    rule: Rule
-    premises: tuple[Premise, ...]
-    instance: Arguments = ()
-    chances: tuple[Number, ...] = ()
-
-
-class Solution:
-    """One answer to a call, with every way to derive it."""
-
-    __slots__ = ("arguments", "call", "derivations", "is_certain", "is_ground", "vetoes")
-
-    def __init__(self, call: "Call", arguments: Arguments, is_ground: bool) -> None:
-        self.call, self.arguments, self.is_ground = call, arguments, is_ground
-        self.derivations: list[Derivation] = []
-        self.is_certain = False
-        self.vetoes: Call | None = None
-
-    @property
-    def is_plumbing(self) -> bool:
-        """Whether it is certain, and of no interest to a reader of the network."""
-        return self.is_certain and (
-            self.call.predicate.kind != "named"
-            or not self.is_ground
-            or any(type(a) is Compound and a.size > _SHOWN_SIZE for a in self.arguments)
-        )
-
-
-class Call:
-    """A goal, up to the names of its variables, and what is known of it so far."""
-
-    __slots__ = (
-        *("arguments", "callees", "consumers", "is_complete", "is_general", "is_ground"),
-        *("is_order_sensitive", "negations", "predicate", "solutions"),
-    )
-
-    def __init__(self, predicate: Predicate, arguments: Arguments, is_ground: bool) -> None:
-        self.predicate, self.arguments, self.is_ground = predicate, arguments, is_ground
-        self.solutions: dict[Arguments, Solution] = {}
-        self.consumers: list[tuple[Frame, Arguments]] = []
-        self.callees: list[Call] = []
-        self.negations: list[Negation] = []  # Its bodies that wait at a `\+`.
-        self.is_complete = False
-        # In these two cases an answer may not mean what the same atom means when called alone.
-        self.is_general = False  # Some answer holds a variable.
-        self.is_order_sensitive = False  # A test such as `X \= a` ran before X was bound.
-
-
-# A body part-way through: the call that it serves, its next goal, and what it has gathered.
-Frame: TypeAlias = tuple[Call, Rule, int, Bindings, tuple[Premise, ...]]
-
-
-class Negation:
-    __slots__ = ("frame", "is_entered", "negated")
-
-    def __init__(self, frame: Frame, negated: Call) -> None:
-        self.frame, self.negated, self.is_entered = frame, negated, False
 
 
 class Grounder:
@@ -173,7 +117,7 @@ class Grounder:
 
     def _builtin(self, goal: Goal, run: Builtin, call: Call, bindings: Bindings) -> list[Bindings]:
         if not call.is_ground and (goal.negated or goal.functor in ORDER_SENSITIVE):
-            _note_an_early_test(call, resolved(goal.arguments, bindings), bindings)
+            note_an_early_test(call, resolved(goal.arguments, bindings), bindings)
         ways = []
         for way in run(goal.arguments, bindings, self.program.symbols):
             if goal.negated:
@@ -192,14 +136,14 @@ class Grounder:
         caller.callees.append(callee)
         if goal.negated:
             if not (caller.is_ground or callee.is_ground):
-                _note_an_early_test(caller, asked, bindings)
+                note_an_early_test(caller, asked, bindings)
             caller.negations.append(Negation(frame, callee))
             self._waiting.append(caller.negations[-1])
             return
         callee.consumers.append((frame, asked))
         self._work += [(frame, asked, solution) for solution in reversed(callee.solutions.values())]
         if callee.is_order_sensitive:
-            _mark_order_sensitive(caller)
+            mark_order_sensitive(caller)
 
     def _conclude(
         self, call: Call, rule: Rule, bindings: Bindings, premises: tuple[Premise, ...]
@@ -214,7 +158,7 @@ class Grounder:
         if solution.is_certain:
             return
         is_plain = not derivation.chances and rule.stands_for is None and solution.vetoes is None
-        if is_plain and all(map(_is_certain, premises)):
+        if is_plain and all(map(is_certain, premises)):
             # One derivation says it all, and keeping no more leaves no cycle of certain atoms.
             solution.is_certain, solution.derivations = True, []
         solution.derivations.append(derivation)
@@ -274,7 +218,9 @@ class Grounder:
         for call in below:
             blockers += call.negations
             if not call.is_complete and not call.negations:
-                below += [c for c in call.callees if not (c in seen or seen.add(c))]  # type: ignore[func-returns-value]
+                fresh = [callee for callee in dict.fromkeys(call.callees) if callee not in seen]
+                seen.update(fresh)
+                below += fresh
         self._spend(len(below) // 8)
         if not blockers:
             for call in below:
@@ -325,25 +271,6 @@ class Grounder:
             "keeps growing. Check that its recursion stops, as with a guard such as T > 0.",
             places[-1] if places and not culprit else None,
         )
-
-
-def _is_certain(premise: Premise) -> bool:
-    return type(premise) is Solution and premise.is_certain
-
-
-def _note_an_early_test(call: Call, tested: Arguments, bindings: Bindings) -> None:
-    unbound = set(variables_in(*tested))
-    if unbound and not unbound.isdisjoint(variables_in(*resolved(call.arguments, bindings))):
-        _mark_order_sensitive(call)
-
-
-def _mark_order_sensitive(first: Call) -> None:
-    waiting = [first]
-    while waiting:
-        call = waiting.pop()
-        if not call.is_ground and not call.is_order_sensitive:
-            call.is_order_sensitive = True
-            waiting += [frame[0] for frame, _ in call.consumers]
 
 
 def _place(rule: Rule, goal: Goal | None) -> Place | None:
