@@ -3,8 +3,12 @@
 import gc
 import gzip
 import json
+import multiprocessing
 import random
+import resource
+import sys
 import warnings
+from contextlib import suppress
 from fractions import Fraction
 from importlib.util import find_spec
 from pathlib import Path
@@ -17,6 +21,7 @@ from problog_lite.language.spelling import condition_text, name_text
 MEDIUM = "asia sachs child insurance alarm hailfinder hepar2 win95pts andes pigs water pathfinder"
 LARGEST = "barley mildew diabetes link munin munin1 munin2 munin3 munin4"
 ALL = f"cancer earthquake survey {MEDIUM} {LARGEST}"
+_PEER_SECONDS, _PEER_BYTES = 20, 12 << 30
 
 
 def path_of(name):
@@ -81,6 +86,26 @@ def total_time(engine, asked):
     return timed(lambda: [engine(*question) for question in asked])
 
 
+def bounded(engine, asked):
+    """`total_time` in a child process, or None if it runs out of time or of memory."""
+
+    def job():
+        resource.setrlimit(resource.RLIMIT_AS, (_PEER_BYTES, _PEER_BYTES))
+        with suppress(MemoryError):
+            sender.send(total_time(engine, asked))
+
+    receiver, sender = multiprocessing.Pipe(duplex=False)
+    child = multiprocessing.get_context("fork").Process(target=job)
+    child.start()
+    sender.close()
+    try:
+        return receiver.recv() if receiver.poll(_PEER_SECONDS) else None
+    except EOFError:
+        return None
+    finally:
+        child.kill()
+
+
 def loaded_networks(seed, names=MEDIUM):
     """Each side answers each question once, on a network that it has just loaded."""
     heading(
@@ -126,14 +151,14 @@ def floats(seed, names=LARGEST):
         network = kb.context.model.whole()
         asked = questions(network, seed, 10, fewest=10)
         texts = [[question_text(network, *question)] for question in asked]
-        ours, answers = total_time(lambda text, kb=kb: kb.ask(text, approximate=True), texts)
-        runs = [total_time(peer, asked) for peer in (pyagrum_engines(network)[0], pgmpy_engine(kb))]
-        for _, theirs in runs:
+        ours, answers = bounded(lambda text, kb=kb: kb.ask(text, approximate=True).numbers, texts)
+        runs = [bounded(peer, asked) for peer in (pyagrum_engines(network)[0], pgmpy_engine(kb))]
+        for _, theirs in filter(None, runs):
             for answer, rounded in zip(answers, theirs, strict=True):
-                agree(answer.numbers, rounded, name)
-        ratios.append(min(seconds for seconds, _ in runs) / ours)
-        each = [seconds_text(seconds / len(asked)) for seconds in (ours, runs[0][0], runs[1][0])]
-        row(name, *each, times(ratios[-1]))
+                agree(answer, rounded, name)
+        ratios.append(min(done[0] if done else _PEER_SECONDS for done in runs) / ours)
+        each = [seconds_text(done[0] / len(asked)) if done else "gave up" for done in runs]
+        row(name, seconds_text(ours / len(asked)), *each, times(ratios[-1]))
     mean_line("Against the faster", ratios)
 
 
@@ -148,7 +173,8 @@ def from_the_file(seed, names=ALL):
     )
     run("problog-lite", "ask", path_of("water"), "marginals")
     for name in names.split():
-        network = problog_lite.load(path_of(name)).context.model.whole()
+        kb = problog_lite.load(path_of(name))
+        network = kb.context.model.whole()
         [question] = questions(network, seed, 1, fewest=10)
         done = run(
             "problog-lite", "ask", path_of(name), question_text(network, *question), "--json"
@@ -157,11 +183,10 @@ def from_the_file(seed, names=ALL):
             row(name, len(network.named), "no answer", "", "")
             continue
         values = [value.split("/") for value in json.loads(done.output)["values"].values()]
-        agree(
-            [Fraction(*map(read_integer, v)) for v in values],
-            pyagrum_engines(network)[0](*question),
-            name,
-        )
+        if peer := bounded(pgmpy_engine(kb), [question]):
+            agree([Fraction(*map(read_integer, value)) for value in values], peer[1][0], name)
+        else:
+            print(f"pgmpy gave up on {name}, so that answer is not compared.", file=sys.stderr)
         digits = max(len(value[-1]) for value in values)
         row(
             name,

@@ -84,6 +84,8 @@ ANSWERED = [
         "0.3::and(a). or(X) :- and(X). table(x). query(or(_)). query(table(_)).",
         {"or(a)": "3/10", "table(x)": "1"},
     ),
+    ("op(+). op([-,<]). query(op(_)).", {"op(+)": "1", "op([-, <])": "1"}),
+    ("q(X,Y) :- X is -(3,1), =(Y,1). query(q(_,_)).", {"q(2,1)": "1"}),
     ("0.5::a. evidence(a, none). query(a).", {"a": "1/2"}),
 ]
 

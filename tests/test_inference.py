@@ -1,6 +1,8 @@
 """Elimination, propagation and explanation, against the enumerator of possible worlds."""
 
 import random
+from contextlib import contextmanager
+from contextvars import copy_context
 from fractions import Fraction
 from itertools import combinations, product
 
@@ -12,6 +14,7 @@ import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
 from problog_lite.inference import elimination, messages
+from problog_lite.inference.progress import WATCHER
 
 SEEDS = range(40)
 
@@ -175,6 +178,26 @@ def test_separation_implies_exact_independence(seed):
 def chain(length):
     steps = (f"P(X{i} | X{i - 1}) = 0.9\nP(X{i} | ~X{i - 1}) = 0.2" for i in range(1, length + 1))
     return "\n".join(["P(X0) = 1", *steps])
+
+
+def test_marginals_past_one_plan_are_asked_one_by_one_under_one_progress_bar():
+    pairs = list(combinations(range(45), 2))
+    lines = [f"P(X{i}) = 0.5" for i in range(45)]
+    lines += [f"P(Y{i}_{j} | X{i}, X{j}) = 0.9\nP(Y{i}_{j} | otherwise) = 0.1" for i, j in pairs]
+    jobs = []
+
+    @contextmanager
+    def watcher(total):
+        jobs.append([total])
+        yield jobs[-1].append
+
+    context = copy_context()
+    context.run(WATCHER.set, watcher)
+    answer = context.run(problog_lite.parse("\n".join(lines)).ask, "marginals | X0")
+    assert answer.values["Y0_1"]["true"] == Fraction(1, 2)
+    assert answer.values["Y1_2"]["true"] == Fraction(3, 10)
+    [[total, *parts]] = jobs
+    assert sum(parts) == pytest.approx(total)
 
 
 def test_a_chain_of_ten_thousand():

@@ -13,6 +13,7 @@ from possible_worlds import conditional, random_tables, table_worlds, tables_tex
 import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
+from problog_lite.shell.cli import main
 from problog_lite.steps import algebra
 
 METHODS = ["", "by enumeration", "by elimination", "by clustering"]
@@ -25,7 +26,7 @@ class Checker:
         self.answer, self.factors, self.worlds = answer, {}, list(table_worlds(tables))
         self.graph = networkx.DiGraph((p, name) for name in tables for p in tables[name][1])
         self.graph.add_nodes_from(tables)
-        for cluster in answer.made_up:
+        for cluster in answer.notation.made_up:
             members = cluster.split("+")
             cases = list(product(*(range(tables[member][0]) for member in members)))
             for world, _ in self.worlds:
@@ -62,9 +63,9 @@ class Checker:
 
     def cases(self, names):
         """A cluster's value settles its members' too."""
-        sizes = [range(len(self.answer.domains[name])) for name in names]
+        sizes = [range(len(self.answer.notation.domains[name])) for name in names]
         cases = [dict(zip(names, values, strict=True)) for values in product(*sizes)]
-        for case, cluster in product(cases, self.answer.made_up.intersection(names)):
+        for case, cluster in product(cases, self.answer.notation.made_up.intersection(names)):
             world = next(world for world, _ in self.worlds if world[cluster] == case[cluster])
             case.update((member, world[member]) for member in cluster.split("+"))
         return cases
@@ -211,6 +212,52 @@ def test_pooles_published_trace_needs_no_numbers():
 def test_bad_input(ending, message):
     with pytest.raises(KBError, match=message):
         problog_lite.load("sprinkler").ask(f"steps P(Rain | WetGrass) {ending}")
+
+
+CONFOUNDED = """P(Z) = 0.5
+P(X | Z) = 0.9
+P(X | ~Z) = 0.1
+P(Y | X, Z) = 0.8
+P(Y | X, ~Z) = 0.4
+P(Y | ~X) = 0.1"""
+
+
+@pytest.mark.parametrize("method", [*METHODS, "by polytree"])
+def test_an_intervention_is_never_written_as_an_observation(method):
+    text = str(problog_lite.parse(CONFOUNDED).ask(f"steps P(Y | do(X)) {method}"))
+    assert "P(Y | do(X)) = " in text
+    assert "P(Y | X) " not in text
+    assert "Answer: 3/5" in text
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_an_observed_root_without_numbers_stays_behind_the_bar(method):
+    kb = problog_lite.parse("var X\nP(Y|X) = 0.3\nP(Y|~X) = 0.6\nP(Z|Y) = 0.9\nP(Z|~Y) = 0.2")
+    text = str(kb.ask(f"steps P(Y | X, Z) {method}"))
+    assert "P(X" not in text
+    assert "Answer: 27/41" in text
+
+
+@pytest.mark.parametrize(
+    ("model", "question", "shown"),
+    [
+        ("var A, B\n0.4::f :- A.\n0.8::f :- B.", "P(f | A, B)", "1 - (1 - 0.4) × (1 - 0.8) = 0.88"),
+        ("P(M) = 0.2\nP(S | M) = 0.5\nP(S) = 0.4", "P(M | S)", "(0.5 × 0.2) / 0.4 = 0.25"),
+        ("param α\nP(M) = α\nP(S | M) = 1\nP(S | ~M) = 0.5", "P(M | S) by polytree", "  k = 1 / "),
+        ("0.5::a ; 0.3::b.", "P(a | ~b)", "choice@1 is the head that a disjunction picks"),
+    ],
+)
+def test_no_number_comes_from_nowhere(model, question, shown):
+    assert shown in str(problog_lite.parse(model).ask(f"steps {question}"))
+
+
+@pytest.mark.parametrize("lesson", ["dice", "smokers", "reliability"])
+def test_run_with_steps_loses_no_answer(lesson, capsys):
+    counts = []
+    for options in ([], ["--steps"]):
+        assert main(["run", lesson, "--json", *options]) == 0
+        counts.append(len(capsys.readouterr().out.splitlines()))
+    assert counts[0] == counts[1] > 0
 
 
 def test_impossible_evidence():

@@ -5,6 +5,7 @@ With `exact=False` the fractions are only approximate.
 """
 
 from collections.abc import Sequence
+from contextlib import closing
 from math import inf, prod
 
 from problog_lite import limits
@@ -24,6 +25,7 @@ from problog_lite.inference.messages import kept_messages
 from problog_lite.inference.plan import Plan, make_plan
 from problog_lite.inference.potentials import Potentials
 from problog_lite.inference.problem import Problem
+from problog_lite.inference.progress import one_by_one
 from problog_lite.inference.weights import Weight, product
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
@@ -114,7 +116,8 @@ def marginals(
         return dict(zip(names, map(problem.source.weigher.normalised, counted[0]), strict=True))
     if not _suits_propagation(plan, program, names, evidence, exact):
         # Each question alone can prune the network, which all of them together cannot.
-        return {name: posterior(network, [name], evidence, exact) for name in names}
+        with closing(one_by_one(names, min(plan.cost, len(names)))) as each:
+            return {name: posterior(network, [name], evidence, exact) for name in each}
 
     def weights(inputs: list[Factor], contraction: Contraction) -> list[list[Weight]]:
         found = propagate(problem, plan, inputs, contraction)

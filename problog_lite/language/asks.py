@@ -82,6 +82,7 @@ class Steps(Struct, frozen=True):
     probability: Probability
     method: Cell | None = None
     order: tuple[Mention, ...] = ()
+    is_optional: bool = False  # Where there is no working to show, the plain answer will do.
 
 
 class Sample(Struct, frozen=True):

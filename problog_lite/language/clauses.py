@@ -167,6 +167,8 @@ def _apply(sign: str, arity: int, operands: list[Term]) -> None:
     last = operands[-1]
     if arity == 1 and sign == "-" and isinstance(last, int | Real):
         operands[-1] = -last if isinstance(last, int) else Real(-last.value)
+    elif arity == 1 and sign in "+-" and len(pair := split(last, ",")) == 2:
+        operands[-1] = Compound(sign, tuple(pair))  # `-(3, 1)` is `3 - 1`.
     else:
         operands[-arity:] = [Compound(sign, tuple(operands[-arity:]))]
 

@@ -80,6 +80,7 @@ INFIX_RANKS = {
 RIGHT_GROUPING = frozenset({";", "->", ",", ":", "**", "^"})
 PREFIX_RANKS = {NOT: 900, "-": 200, "+": 200, "\\": 200}
 
+_SIGNS = frozenset({"+", "-", "*", "/", "<", ">", "=", "=<", ">=", "^", "**"})
 _WORD = re.compile(r"[^\W\d_]\w*")
 
 
@@ -124,7 +125,7 @@ def atom_name(functor: str, arguments: Sequence[Term]) -> str:
     if not arguments:
         return functor
     head = functor if _WORD.fullmatch(functor) else _symbol_text(functor)
-    return f"{head}({','.join(map(term_text, arguments))})"
+    return f"{head}({','.join([str(a) if _is_sign(a) else term_text(a) for a in arguments])})"
 
 
 def term_text(term: Term) -> str:
@@ -180,7 +181,13 @@ def _operand(term: Term, parent: Compound, on_right: bool) -> list[str | Compoun
 
 
 def _separated(terms: Sequence[Term], separator: str) -> list[str | Compound]:
-    return [piece for term in terms for piece in (separator, _piece(term))][1:]
+    pieces = [str(term) if _is_sign(term) else _piece(term) for term in terms]
+    return [each for piece in pieces for each in (separator, piece)][1:]
+
+
+def _is_sign(term: Term) -> bool:
+    """As a whole argument, an operator needs no quotes."""
+    return type(term) is str and term in _SIGNS
 
 
 def _piece(term: Term) -> str | Compound:

@@ -20,6 +20,7 @@ class Tabled:
         self.errors: list[KBError] = []
         self.undefined: dict[str, KBError] = {}  # Parents that nothing defines.
         self.unsettled: dict[str, Draft] = {}  # Tables that wait for their marginal.
+        self.with_marginals: set[str] = set()
         self._built: dict[str, Variable] = {}
 
     def __contains__(self, name: str) -> bool:
@@ -54,6 +55,7 @@ class Tabled:
         if not draft.marginals:
             return draft.variable()
         self.unsettled[name] = draft
+        self.with_marginals.add(name)
         return draft.with_law(Gap(f"The marginal of {name} depends on itself.", draft.place))
 
     def _unfinished(self, name: str, error: KBError) -> Variable:

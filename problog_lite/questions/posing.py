@@ -15,20 +15,23 @@ from problog_lite.network.tabulation import as_tables, rows_of
 from problog_lite.network.variable import TRUE, Gap, Rules, Table, Variable
 from problog_lite.questions.context import Context
 from problog_lite.questions.setting import Setting
-from problog_lite.steps.algebra import Remark
+from problog_lite.steps.algebra import Remark, Step
 from problog_lite.steps.exercise import Exercise
+from problog_lite.steps.origins import rule_tables
 
 # In a larger model, what is pruned is not worth naming.
 _NAMED_VARIABLES = 200
 
 
+Belief = tuple[tuple[str, ...], tuple[Number, ...]]  # Jeffrey's: about what, and how much.
+
+
 class Posed(Struct, frozen=True):
     exercise: Exercise
-    remarks: tuple[Remark, ...]
+    remarks: tuple[Step, ...]
     variables: tuple[str, ...]  # The model's own.
-    belief: (
-        tuple[tuple[str, ...], tuple[Number, ...]] | None
-    )  # Jeffrey's: about what, and how much.
+    belief: Belief | None
+    done: frozenset[str]  # What must be shown as `do(...)`.
 
 
 def pose(
@@ -46,7 +49,10 @@ def pose(
     taken = {*posing.evidence, *(belief.parents if belief else ())}
     targets, wanted = posing.targets(asked, taken, one_target)
     network = posing.tables([*targets, *taken, *also], belief.name if belief else None)
-    exercise = Exercise(network, targets, wanted, posing.evidence)
+    done, priorless = _certainties(setting, context)
+    made_up = network.variables.keys() - setting.variables
+    sentences = frozenset(name for name in made_up if name.startswith("("))
+    exercise = Exercise(network, targets, wanted, posing.evidence, done | priorless, sentences)
     for name in exercise.relevant():
         if isinstance(law := network[name].law, Gap) and law.message:
             raise network[name].missing_numbers()
@@ -54,14 +60,33 @@ def pose(
     if has_numbers and not is_possible(setting.network, setting.evidence):
         raise setting.conflict()
     about = (belief.parents, belief.numbers) if belief else None
-    return Posed(exercise, tuple(posing.remarks), setting.variables, about)
+    remarks = [
+        Remark(f"{name} is a variable here, true just when that holds.")
+        for name in sorted(sentences)
+    ]
+    origins = rule_tables(exercise, posing.network)
+    return Posed(exercise, (*posing.remarks, *remarks, *origins), setting.variables, about, done)
+
+
+def _certainties(setting: Setting, context: Context) -> tuple[frozenset[str], frozenset[str]]:
+    """What is set from outside, and the observed roots that have no numbers.
+
+    Both stay behind the bar throughout, as they have no probability of their own.
+    """
+    observed = [name for name in setting.observed if name in setting.variables]
+    stated = context.model.network(observed)
+    blank = [
+        stated[name] for name in observed if stated[name].law == Gap() != setting.network[name].law
+    ]
+    done = [each.variable for each in setting.interventions] + [v.name for v in blank if v.parents]
+    return frozenset(done), frozenset(v.name for v in blank)
 
 
 class _Posing:
     def __init__(self, setting: Setting, context: Context) -> None:
         self.network, self.context = setting.network, context
         self.evidence = {name: value for name, value, _ in setting.interventions} | setting.observed
-        self.remarks = [*map(Remark, _setting_remarks(setting, context))]
+        self.remarks = [*map(Remark, _setting_remarks(setting))]
         excluded: dict[str, set[int]] = {}
         for name, value, holds in setting.evidence:
             if name not in self.evidence:
@@ -69,9 +94,8 @@ class _Posing:
                 excluded.setdefault(name, set()).update(set(values) - {value} if holds else [value])
         for name, values_out in excluded.items():
             size = len(self.network[name].values)
-            self.evidence[self._sentence(Is(name, frozenset(range(size)) - values_out, size))] = (
-                TRUE
-            )
+            allowed = Is(name, frozenset(range(size)) - values_out, size)
+            self.evidence[self._sentence(allowed)] = TRUE
 
     def targets(
         self, asked: Event | tuple[str, ...], taken: set[str], one_target: bool
@@ -115,7 +139,6 @@ class _Posing:
             text if re.fullmatch(r"\([^()]*\)", text) else f"({text})", self.network.__contains__
         )
         self.network = self.network.replacing(indicator(event, name))
-        self.remarks.append(Remark(f"{name} is treated as a variable, true just when that holds."))
         return name
 
     def _copy(self, name: str) -> str:
@@ -128,31 +151,16 @@ class _Posing:
         return copy.name
 
 
-def _setting_remarks(setting: Setting, context: Context) -> list[str]:
+def _setting_remarks(setting: Setting) -> list[str]:
     network, remarks = setting.network, []
     for name, value, _ in setting.interventions:
         done = condition_text(name, network[name].values, value)
-        remarks.append(
-            f"do({done}) cuts the arcs into {name} and makes {done} certain. "
-            "Every P below is in that network."
-        )
+        remarks.append(f"do({done}) cuts the arcs into {name}, and drops its table.")
     for sensor in setting.sensors:
         if sensor.kind == "likelihood":
             weights = ", ".join(brief_text(row[TRUE]) for row in rows_of(network[sensor.name]))
             remarks.append(
                 f"The likelihoods act as an observed child, {sensor.name}, "
                 f"with chances in the same ratio: {weights}."
-            )
-    done_names = {name for name, _, _ in setting.interventions}
-    stated = context.model.network([name for name in setting.observed if name in setting.variables])
-    for name in setting.observed:
-        if (
-            name in stated
-            and name not in done_names
-            and stated[name].law == Gap() != network[name].law
-        ):
-            remarks.append(
-                f"{name} has no numbers, but it is observed, "
-                "so its own chance cancels. It is taken as 1."
             )
     return remarks

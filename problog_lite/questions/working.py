@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, ClassVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError, suggestion
@@ -15,16 +16,35 @@ from problog_lite.network.events import event_variables
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
 from problog_lite.questions.posing import Posed, pose
-from problog_lite.questions.probabilities import Column, distribution_variables
-from problog_lite.steps.algebra import Step
+from problog_lite.questions.probabilities import Column, answer_expression, distribution_variables
+from problog_lite.steps.algebra import Remark, Step
 from problog_lite.steps.beliefs import with_belief
-from problog_lite.steps.exercise import Exercise, NewFactor
+from problog_lite.steps.exercise import Exercise, NewFactor, Solution
 from problog_lite.steps.methods import METHODS, pattern, shortest_method, solved
+from problog_lite.steps.origins import by_bayes
 
 if TYPE_CHECKING:
     import sympy
 
 _SPELLINGS = {"variable elimination": "elimination", "variable-elimination": "elimination"}
+
+
+_NO_NUMBERS = "Some tables have no numbers, so only formulas are given."
+_SPLIT_JOINT = (
+    "The chain rule splits the joint into tables. A row whose condition is impossible is made "
+    "uniform, and is only ever multiplied by 0."
+)
+
+
+class Notation(Struct, frozen=True):
+    """What it takes to write the steps out."""
+
+    domains: Mapping[str, Values]  # The values of each variable that the steps name.
+    made_up: frozenset[str]  # The names among those that the model does not have.
+    certain: frozenset[str]  # These stay behind the bar,
+    done: frozenset[str]  # and these of them inside `do(...)`.
+    symbols: frozenset[str]
+    decimals: bool  # Whether the model's numbers were written as decimals.
 
 
 class Working(Answer, frozen=True):
@@ -36,9 +56,7 @@ class Working(Answer, frozen=True):
     columns: tuple[Column, ...]  # Empty unless a distribution was asked for.
     numbers: tuple[Number, ...] | None  # None on a graph without numbers.
     factors: tuple[NewFactor, ...]
-    domains: Mapping[str, Values]  # The values of each variable that the steps name.
-    made_up: frozenset[str]  # The names among those that the model does not have.
-    decimals: bool  # Whether the model's numbers were written as decimals.
+    notation: Notation
 
     @property
     def number(self) -> Number | None:
@@ -49,23 +67,35 @@ class Working(Answer, frozen=True):
         return None if self.number is None else to_sympy(self.number)
 
 
-def answer_steps(question: asks.Steps, context: Context) -> Working:
-    probability, context = question.probability, replace(context, exact=True)
-    method = _method(question)
+def answer_steps(question: asks.Steps, context: Context) -> Answer:
+    try:
+        return _worked(question, replace(context, exact=True))
+    except KBError:
+        if not question.is_optional:
+            raise
+    plain = answer_expression(asks.Evaluate(question.probability), context)
+    return replace(plain, notes=(*plain.notes, "No working is shown; `steps` would say why."))
+
+
+def _worked(question: asks.Steps, context: Context) -> Working:
+    probability, method = question.probability, _method(question)
     columns = distribution_variables(probability, context)
     event = None if columns else context.event(probability.events)
     order = context.names(question.order)
     names = [*(event_variables(event) if event else columns), *order]
     setting = context.setting(names, probability.givens)
     posed = pose(setting, event or columns, order, context, method in ("polytree", "clustering"))
-    exercise = posed.exercise
-    method = method or shortest_method(exercise)
     _check_order(question.order, order, posed)
-    if posed.belief:
-        solution = with_belief(exercise, *posed.belief, lambda case: solved(case, method, order))
-    else:
-        solution = solved(exercise, method, order)
-    domains = {v.name: v.values for v in (*exercise.network, *solution.clusters)}
+    method, solution = _solution(posed, method, order, context)
+    domains = {v.name: v.values for v in (*posed.exercise.network, *solution.clusters)}
+    notation = Notation(
+        domains,
+        frozenset(domains.keys() - setting.variables),
+        posed.exercise.certain,
+        posed.done,
+        frozenset(context.model.symbols),
+        _uses_decimals(context),
+    )
     return Working(
         method,
         pattern(_believed(posed)),
@@ -73,13 +103,33 @@ def answer_steps(question: asks.Steps, context: Context) -> Working:
         tuple(Column(name, setting.network[name].values) for name in columns),
         solution.numbers,
         solution.factors,
-        domains,
-        frozenset(domains.keys() - setting.variables),
-        _uses_decimals(context),
-        notes=()
-        if solution.numbers
-        else ("Some tables have no numbers, so only formulas are given.",),
+        notation,
+        notes=() if solution.numbers else (_NO_NUMBERS,),
     )
+
+
+def _solution(
+    posed: Posed, method: str | None, order: Sequence[str], context: Context
+) -> tuple[str, Solution]:
+    exercise, stated = posed.exercise, context.model.tabled.with_marginals
+    relevant = exercise.relevant()
+    is_pair = len(relevant) == 2 and exercise.targets == (relevant[0],) and exercise.wanted
+    is_plain = not (method or posed.belief or exercise.certain) and exercise.has_numbers(relevant)
+    if is_pair and is_plain and relevant[1] in stated:
+        return "Bayes' rule", by_bayes(exercise)
+    chosen = method or shortest_method(exercise)
+    if posed.belief:
+        solution = with_belief(exercise, *posed.belief, lambda case: solved(case, chosen, order))
+    else:
+        solution = solved(exercise, chosen, order)
+    remarks = [
+        f"Any row that the table of {n} lacked is solved from its marginal."
+        for n in relevant
+        if n in stated
+    ]
+    if chosen != "enumeration" and any(exercise.network[name].from_joint for name in relevant):
+        remarks.append(_SPLIT_JOINT)
+    return chosen, replace(solution, steps=(*map(Remark, remarks), *solution.steps))
 
 
 def _method(question: asks.Steps) -> str | None:

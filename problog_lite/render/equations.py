@@ -1,14 +1,17 @@
 """The expressions of a worked solution, as mathematics."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+import re
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
-from typing import Literal, TypeVar
+from typing import TypeVar
 
 from msgspec import Struct
 
 from problog_lite.exact.numbers import Number
 from problog_lite.language.spelling import name_text, value_text
+from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE, TRUE_FALSE
+from problog_lite.questions.working import Notation
 from problog_lite.render.document import Math, Name, Ratio, SumOver, Value, math
 from problog_lite.steps.algebra import (
     Alpha,
@@ -24,21 +27,27 @@ _SHOWN_OPERANDS = 16
 _Item = TypeVar("_Item")
 
 
-class Writer(Struct, frozen=True):
-    domains: Mapping[str, tuple[str, ...]]
-    made_up: Set[str]  # Clusters, sensors and sentences, whose names need no quotes.
-    style: Literal["decimal", "fraction"]
+class Writer:
+    def __init__(self, notation: Notation) -> None:
+        self.notation, self.domains, self.made_up = notation, notation.domains, notation.made_up
+        # The normalising constant and the factors must not look like the model's own names.
+        taken = {*notation.domains, *notation.symbols}
+        self._constant = unused_name(
+            "α" if taken.isdisjoint(["α", "alpha"]) else "k", taken.__contains__
+        )
+        self._factor = "g" if any(re.fullmatch(r"f[0-9]+", name) for name in taken) else "f"
 
     def expression(self, expression: Expression) -> Math:
         match expression:
             case Chance():
-                given = [" | ", *self.facts(expression.given)] if expression.given else []
-                return math("P(", *self.facts(expression.facts), *given, ")")
+                return self._chance(expression)
             case Entry():
-                inside = ["(", *self.facts(expression.facts), ")"] if expression.facts else []
-                return math(Name(f"f{expression.number}"), *inside)
+                # The plus of `+A` tells one cell of a factor from the whole of it.
+                cell = [self._fact(*fact, true_sign="+") for fact in expression.facts]
+                inside = ["(", *_listed(cell), ")"] if cell else []
+                return math(Name(f"{self._factor}{expression.number}"), *inside)
             case Alpha():
-                return math("α")
+                return math(self._constant)
             case Summed():
                 names = _cut([self._name(name) for name in expression.variables], "...")
                 return math(SumOver(tuple(names)), self.expression(expression.body))
@@ -47,10 +56,10 @@ class Writer(Struct, frozen=True):
         return math(self.number(expression))
 
     def number(self, number: Number) -> Value:
-        return Value(number, self.style)
+        return Value(number, "decimal" if self.notation.decimals else "fraction")
 
     def facts(self, facts: Sequence[tuple[str, int | None]]) -> list[str | Math]:
-        return _between(", ", _cut([self._fact(*fact) for fact in facts], math("...")))
+        return _listed([self._fact(*fact) for fact in facts])
 
     def independence(self, claim: Independent) -> Math:
         first, second, given = (
@@ -63,6 +72,22 @@ class Writer(Struct, frozen=True):
         return math(
             "I(", sides[0], ", ", sides[1], *([" | ", *self.facts(given)] if given else []), ")"
         )
+
+    def _chance(self, chance: Chance) -> Math:
+        certain, done = (
+            (frozenset(), frozenset())
+            if chance.is_tabled
+            else (self.notation.certain, self.notation.done)
+        )
+        facts = [fact for fact in chance.facts if fact.variable not in certain]
+        behind = [fact for fact in chance.facts if fact.variable in certain] + [*chance.given]
+        given = [
+            math("do(", self._fact(*fact), ")") if fact.variable in done else self._fact(*fact)
+            for fact in behind
+        ]
+        if not facts:
+            return math("1")
+        return math("P(", *self.facts(facts), *([" | ", *_listed(given)] if given else []), ")")
 
     def _operation(self, operation: Operation) -> Math:
         operands = operation.operands
@@ -77,21 +102,26 @@ class Writer(Struct, frozen=True):
     def _operand(self, operand: Expression, sign: str) -> Math:
         written = self.expression(operand)
         is_symbolic = not isinstance(operand, Fraction | Struct)
-        needs_brackets = is_symbolic and (" " in str(operand) or "-" in str(operand))
-        return math("(", written, ")") if needs_brackets and sign == "×" else written
+        is_sum = is_symbolic and (" " in str(operand) or "-" in str(operand))
+        is_sum |= isinstance(operand, Operation) and operand.sign in "+-"
+        return math("(", written, ")") if is_sum and sign != "+" else written
 
-    def _fact(self, variable: str, value: int | None) -> Math:
+    def _fact(self, variable: str, value: int | None, true_sign: str = "") -> Math:
         name, values = Name(self._name(variable)), self.domains[variable]
-        if value is None or (values == TRUE_FALSE and value == TRUE):
+        if value is None:
             return math(name)
         if values == TRUE_FALSE:
-            return math("~", name)
+            return math(true_sign if value == TRUE else "~", name)
         if variable in self.made_up and "+" in variable:
             return math(Name(values[value]))  # A cluster's value names its members already.
         return math(name, " = ", Name(value_text(values[value])))
 
     def _name(self, variable: str) -> str:
         return variable if variable in self.made_up else name_text(variable)
+
+
+def _listed(parts: list[Math]) -> list[str | Math]:
+    return _between(", ", _cut(parts, math("...")))
 
 
 def _cut(items: list[_Item], gap: _Item) -> list[_Item]:

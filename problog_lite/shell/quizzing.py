@@ -64,7 +64,8 @@ class Quizzing:
         if isinstance(self.marker.ask.question, Independence):
             return self.marker.right
         ask = read_question(Source("<quiz>", f"steps {self.marker.ask.text}"))
-        return asking.answer(ask, self.marker.context)
+        optional = replace(ask, question=replace(ask.question, is_optional=True))
+        return asking.answer(optional, self.marker.context)
 
     def _advance(self) -> None:
         self.done += 1

@@ -100,5 +100,5 @@ def _answer(
 def _with_steps(ask: asks.Ask) -> asks.Ask:
     match ask.question:
         case asks.Evaluate(syntax.Probability() as probability):
-            return replace(ask, question=asks.Steps(probability))
+            return replace(ask, question=asks.Steps(probability, is_optional=True))
     return ask

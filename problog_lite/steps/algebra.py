@@ -23,6 +23,7 @@ class Chance(Struct, frozen=True):
 
     facts: Facts
     given: Facts = ()
+    is_tabled: bool = False  # Whether it is read straight from a table, which `do` leaves alone.
 
 
 class Entry(Struct, frozen=True):
@@ -33,7 +34,7 @@ class Entry(Struct, frozen=True):
 
 
 class Operation(Struct, frozen=True):
-    sign: Literal["+", "×", "/"]
+    sign: Literal["+", "-", "×", "/"]
     operands: tuple["Expression", ...]
 
 

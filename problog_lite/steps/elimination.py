@@ -73,7 +73,7 @@ class _Elimination:
         self.factors: dict[int, _Factor] = {}
         self.holders: dict[str, list[int]] = {name: [] for name in names}
         self.made = self.terms = 0
-        for name in names:
+        for name in [name for name in names if name not in exercise.certain]:
             family = (*exercise.network[name].parents, name)
             scope = tuple(each for each in family if each not in exercise.evidence)
             self._add(_Factor(exercise.table_term(name, exercise.evidence), scope, name))
@@ -115,11 +115,11 @@ class _Elimination:
         if not self.has_numbers:
             posterior = Chance(facts(exercise.targets, {}), exercise.given)
             ratio = over(self.joint, summed(exercise.targets, self.joint))
-            self.steps += [equation(posterior, ratio, law="normalisation")] * bool(
-                exercise.evidence
-            )
+            self.steps += [
+                equation(posterior, ratio, law="normalisation")
+            ] * exercise.needs_normalising
             return None
-        cases = exercise.cases(exercise.targets) if exercise.evidence else exercise.asked()
+        cases = exercise.cases(exercise.targets) if exercise.needs_normalising else exercise.asked()
         self._spend(len(cases) * len(left))
         joints = []
         for case in cases:
@@ -127,7 +127,7 @@ class _Elimination:
             joint = Chance(facts(case, case) + exercise.given)
             self.steps.append(equation(joint, written, value, law="the numbers put in"))
             joints.append(value)
-        if not exercise.evidence:
+        if not exercise.needs_normalising:
             return tuple(joints)
         last, numbers = normalising(exercise, joints)
         self.steps += last

@@ -1,5 +1,7 @@
 """By enumeration: conditional probability, the chain rule, each term of the sum, normalisation."""
 
+from msgspec.structs import replace
+
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.steps.algebra import (
     Chance,
@@ -28,19 +30,19 @@ _SHOWN_TERMS = 8
 
 def by_enumeration(exercise: Exercise) -> Solution:
     working = _Enumeration(exercise)
-    steps = [*pruning(exercise, working.names), *working.formulas()]
+    steps = [*pruning(exercise, [*working.names, *exercise.certain]), *working.formulas()]
     if not exercise.has_numbers(working.names):
         return Solution(tuple(steps), None)
     cases = exercise.cases(exercise.targets) if working.is_normalised else exercise.asked()
     terms = exercise.size(working.hidden) * len(cases) * len(working.names)
     check_work(terms, "enumeration", "Try `by elimination`.")
     joints = [working.sum_for({**case, **exercise.evidence}, steps) for case in cases]
-    if not exercise.evidence:
+    if not exercise.needs_normalising:
         return Solution(tuple(steps), tuple(joints))
     if working.is_normalised:
         last, numbers = normalising(exercise, joints)
         return Solution((*steps, *last), numbers)
-    total = _Enumeration(Exercise(exercise.network, (), (), exercise.evidence)).total(steps)
+    total = _Enumeration(replace(exercise, targets=(), wanted=())).total(steps)
     steps.append(
         equation(
             working.posterior,
@@ -61,13 +63,13 @@ class _Enumeration:
         self.joints = [[v.name for v in network if v.from_joint and v.place == p] for p in blocks]
         self.joints.sort()
         joined = [name for joint in self.joints for name in joint]
-        self.tables = [name for name in relevant if not network[name].from_joint]
+        self.tables = [name for name in relevant if name not in {*joined, *exercise.certain}]
         self.names = joined + self.tables
         named = {*exercise.targets, *exercise.evidence}
         self.hidden = [name for name in self.names if name not in named]
         # For one case of several variables, summing P(evidence) afresh is shorter than all cases.
         is_one_of_many = exercise.wanted is not None and len(exercise.targets) > 1
-        self.is_normalised = bool(exercise.evidence) and not is_one_of_many
+        self.is_normalised = exercise.needs_normalising and not is_one_of_many
         self.first = {} if exercise.wanted is None else exercise.asked()[0]
         self.posterior = Chance(facts(exercise.targets, self.first), exercise.given)
 
@@ -81,7 +83,10 @@ class _Enumeration:
         chain = equation(joint, summed(self.hidden, times(terms)), law=", ".join(laws))
         ratio = over(joint, Chance(exercise.given))
         first = [equation(self.posterior, ratio, law="conditional probability")]
-        return [*first * bool(exercise.evidence and exercise.targets), *[chain] * bool(laws)]
+        return [
+            *first * bool(exercise.needs_normalising and exercise.targets),
+            *[chain] * bool(laws),
+        ]
 
     def total(self, steps: list[Step]) -> Number:
         size = self.exercise.size(self.hidden) * len(self.names)
@@ -96,9 +101,10 @@ class _Enumeration:
         terms = list(map(product_of, factors))
         total = sum(terms, ZERO)
         if not self.hidden:
-            law = "the numbers put in" if len(factors[0]) > 1 else "given in the model"
+            law = "the numbers put in" if len(factors[0]) > 1 else "one entry of a table"
             steps.append(equation(joint, times(factors[0]), total, law=law))
             return total
+        steps.append(equation(joint, law="term by term"))
         for case, numbers, term in list(zip(cases, factors, terms, strict=True))[:_SHOWN_TERMS]:
             whole = Chance(joint.facts + facts(case, case))
             steps.append(equation(whole, times(numbers), term, case=facts(case, case)))

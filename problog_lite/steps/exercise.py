@@ -23,6 +23,12 @@ class Exercise(Struct, frozen=True):
     targets: tuple[str, ...]
     wanted: tuple[int, ...] | None  # The targets' values, or None for their distribution.
     evidence: Values
+    certain: frozenset[str] = frozenset()  # Evidence that is set, not seen, and so has no factor.
+    sentences: frozenset[str] = frozenset()  # The variables that stand for sentences.
+
+    @property
+    def needs_normalising(self) -> bool:
+        return not self.certain.issuperset(self.evidence)
 
     @property
     def given(self) -> Facts:
@@ -49,7 +55,7 @@ class Exercise(Struct, frozen=True):
         return [dict(zip(self.targets, self.wanted, strict=True))]
 
     def table_term(self, name: str, values: Values) -> Chance:
-        return Chance(facts([name], values), facts(self.network[name].parents, values))
+        return Chance(facts([name], values), facts(self.network[name].parents, values), True)
 
     def entry(self, name: str, values: Values) -> Number:
         variable, row = self.network[name], 0

@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from problog_lite.errors import KBError
 from problog_lite.independence.reachability import separated
+from problog_lite.network.variable import Role
 from problog_lite.steps.algebra import Remark, Tabulated
 from problog_lite.steps.clustering import by_clustering
 from problog_lite.steps.elimination import by_elimination
@@ -33,7 +34,8 @@ def shortest_method(exercise: Exercise) -> str:
     if any(exercise.network[name].from_joint for name in names):
         return "enumeration"
     lengths = {}
-    for method in METHODS if len(exercise.targets) == 1 else METHODS[:2]:
+    has_choices = any(exercise.network[name].role is Role.CHOICE for name in names)
+    for method in METHODS[:2] if has_choices or len(exercise.targets) > 1 else METHODS:
         with suppress(KBError):
             lengths[method] = _length(solved(exercise, method))
     return min(lengths, key=lengths.__getitem__, default="elimination")
@@ -45,10 +47,10 @@ def pattern(exercise: Exercise) -> str:
     seen = list(exercise.evidence)
     if any(exercise.network[name].from_joint for name in exercise.relevant()):
         return "joint"  # Its arcs say nothing about causes.
-    if not seen:
-        return "prior"
     if len(seen) <= _FEW_VARIABLES:
         seen = [e for e in seen if not separated(graph, targets, [e], [o for o in seen if o != e])]
+    if not seen:
+        return "prior"
     causes, effects = graph.ancestors(targets), graph.descendants(targets)
     if causes.issuperset(seen):
         return "causal"

@@ -49,6 +49,11 @@ def by_polytree(exercise: Exercise) -> Solution:
     names = exercise.relevant()
     graph = exercise.network.above(names).graph
     if loop := undirected_loop(graph):
+        if sentences := exercise.sentences.intersection(loop):
+            raise KBError(
+                f"Back-chaining is for one variable at a time, and {min(sentences)} ties several "
+                "together. Try `by elimination`."
+            )
         raise KBError(
             f"This is not a polytree, as it has the loop {loop_text(graph, loop)}. "
             "Merging nodes removes it: ask again with `by clustering`."
@@ -66,6 +71,11 @@ def by_polytree(exercise: Exercise) -> Solution:
 def loop_text(graph: Graph, loop: list[str]) -> str:
     arcs = [f" {'->' if a in graph.parents[b] else '<-'} {b}" for a, b in pairwise(loop)]
     return loop[0] + "".join(arcs)
+
+
+def _each_from_the_rest(sets: list[Names], given: Names) -> list[Step]:
+    """The independencies that let a product be split, one factor at a time."""
+    return [Independent(sets[i], sum(sets[i + 1 :], ()), given) for i in range(len(sets) - 1)]
 
 
 class _BackChaining:
@@ -102,7 +112,7 @@ class _BackChaining:
             self.reports[self.target].numbers[case[self.target]] for case in self.exercise.asked()
         ]
         if self.unused() or not self.sums:
-            law = "d-separation" if self.unused() else "given in the model"
+            law = "d-separation" if self.unused() else "one entry of a table"
             for case, number in zip(self.exercise.asked(), numbers, strict=True):
                 self.sums.append(
                     equation(Chance(facts(case, case), self.exercise.given), number, law=law)
@@ -165,7 +175,7 @@ class _BackChaining:
                 equation(
                     self._term(report, value),
                     *sums[value],
-                    law="evidence above" if given else "sum over the parents",
+                    law="sum over the parents",
                 )
             )
         return report
@@ -182,9 +192,7 @@ class _BackChaining:
                 self._term(report), times(map(self._term, found)), law="one factor for each child"
             )
         )
-        self._own.append(
-            Independent(found[0].evidence, sum((r.evidence for r in found[1:]), ()), (name,))
-        )
+        self._own += _each_from_the_rest([each.evidence for each in found], (name,))
         if not self.has_numbers:
             return report
         sums = [sum_of_products([[r.numbers[v] for r in found]]) for v in self._values(name)]
@@ -247,7 +255,7 @@ class _BackChaining:
         higher = tuple(each for source in sources for each in source.given)
         sides = [(source.about, *source.given) for source in sources]
         cited: list[Step] = [Independent((name,), higher, parents)] if higher else []
-        return cited + [Independent(sides[0], sum(sides[1:], ()), ())] * (len(sides) > 1)
+        return cited + _each_from_the_rest(sides, ())
 
     def _term(self, report: _Report, value: int | None = None) -> Chance:
         own = facts([report.about], {} if value is None else {report.about: value})

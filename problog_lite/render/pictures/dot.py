@@ -34,7 +34,7 @@ def svg_text(figure: Figure) -> str:
         from pygraphviz import AGraph
     except ImportError:
         raise KBError(
-            'SVG needs an optional extra: pip install "problog-lite[svg]". '
+            "SVG needs one more package: pip install pygraphviz. "
             "The formats .dot, .mmd, .tex and .txt work without it."
         ) from None
     return str(AGraph(string=dot_text(figure)).draw(format="svg", prog="dot").decode())

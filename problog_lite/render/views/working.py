@@ -18,16 +18,16 @@ _PATTERNS = {
     "diagnostic": "Diagnostic inference, from effects to causes",
     "intercausal": "Intercausal inference (explaining away), between causes of one effect",
     "mixed": "Mixed inference",
-    "prior": "A prior probability",
+    "prior": "A prior probability, as no evidence bears on it",
     "joint": "From the joint distribution",
 }
 _WIDTH = 100
 _FIRST_STEPS, _LAST_STEPS = 45, 15
-_SHOWN_CELLS = 64
+_SHOWN_CELLS = 36
 
 
 def describe(answer: Working) -> list[Block]:
-    writer = _writer(answer)
+    writer = Writer(answer.notation)
     blocks: list[Block] = [line(f"{_PATTERNS[answer.pattern]}, by {answer.method}.", tone="strong")]
     for step in _shown(answer.steps):
         blocks += _step_blocks(step, writer)
@@ -40,7 +40,7 @@ def describe(answer: Working) -> list[Block]:
 
 
 def record(answer: Working) -> dict[str, Any]:
-    writer = _writer(answer)
+    writer = Writer(answer.notation)
     found: dict[str, Any] = {"value": None}
     if answer.numbers and answer.columns:
         found = {
@@ -59,10 +59,6 @@ def record(answer: Working) -> dict[str, Any]:
         "steps": [_step_keys(step, writer) for step in _shown(answer.steps)],
         **({"factors": factors, "largest": max(f.size for f in answer.factors)} if factors else {}),
     }
-
-
-def _writer(answer: Working) -> Writer:
-    return Writer(answer.domains, answer.made_up, "decimal" if answer.decimals else "fraction")
 
 
 def _shown(steps: Sequence[Step]) -> Sequence[Step]:
@@ -133,5 +129,5 @@ def _step_keys(step: Step, writer: Writer) -> dict[str, Any]:
             return {"text": part_text(writer.independence(step)), "law": "d-separation"}
         case Tabulated():
             table = {"variables": [*step.variables], "cells": list(map(exact_text, step.cells))}
-            return {"text": part_text(writer.expression(step.heading)), **table}
-    return {"text": step.text}
+            return {"text": part_text(writer.expression(step.heading)), "law": "", **table}
+    return {"text": step.text, "law": ""}
