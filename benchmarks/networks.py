@@ -86,24 +86,39 @@ def total_time(engine, asked):
     return timed(lambda: [engine(*question) for question in asked])
 
 
-def bounded(engine, asked):
-    """`total_time` in a child process, or None if it runs out of time or of memory."""
-
-    def job():
-        resource.setrlimit(resource.RLIMIT_AS, (_PEER_BYTES, _PEER_BYTES))
-        with suppress(MemoryError):
-            sender.send(total_time(engine, asked))
-
+def bounded(engine, name, asked):
+    """`total_time` in a process of its own, or None if that runs out of time or of memory."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    child = multiprocessing.get_context("fork").Process(target=job)
+    # A forked child would inherit the peers' thread pools without their threads, and hang.
+    spawning = multiprocessing.get_context("spawn")
+    child = spawning.Process(target=answer_alone, args=(engine, name, asked, sender))
     child.start()
     sender.close()
+    receiver.recv()
     try:
         return receiver.recv() if receiver.poll(_PEER_SECONDS) else None
     except EOFError:
         return None
     finally:
         child.kill()
+
+
+def answer_alone(engine, name, asked, sender):
+    engine(problog_lite.load(path_of("asia")))("dysp", {"xray": "yes"})  # This loads its imports.
+    ask = engine(problog_lite.load(path_of(name)))
+    resource.setrlimit(resource.RLIMIT_AS, (_PEER_BYTES, _PEER_BYTES))
+    sender.send("ready")
+    with suppress(MemoryError):
+        sender.send(total_time(ask, asked))
+
+
+def float_engine(kb):
+    network = kb.context.model.whole()
+    return lambda *question: kb.ask(question_text(network, *question), approximate=True).numbers
+
+
+def fresh_pyagrum_engine(kb):
+    return pyagrum_engines(kb.context.model.whole())[0]
 
 
 def loaded_networks(seed, names=MEDIUM):
@@ -147,18 +162,17 @@ def floats(seed, names=LARGEST):
     )
     ratios = []
     for name in names.split():
-        kb = problog_lite.load(path_of(name))
-        network = kb.context.model.whole()
+        network = problog_lite.load(path_of(name)).context.model.whole()
         asked = questions(network, seed, 10, fewest=10)
-        texts = [[question_text(network, *question)] for question in asked]
-        ours, answers = bounded(lambda text, kb=kb: kb.ask(text, approximate=True).numbers, texts)
-        runs = [bounded(peer, asked) for peer in (pyagrum_engines(network)[0], pgmpy_engine(kb))]
+        ours, answers = bounded(float_engine, name, asked)
+        runs = [bounded(peer, name, asked) for peer in (fresh_pyagrum_engine, pgmpy_engine)]
         for _, theirs in filter(None, runs):
             for answer, rounded in zip(answers, theirs, strict=True):
                 agree(answer, rounded, name)
-        ratios.append(min(done[0] if done else _PEER_SECONDS for done in runs) / ours)
+        faster = [min(seconds for seconds, _ in filter(None, runs)) / ours] if any(runs) else []
+        ratios += faster
         each = [seconds_text(done[0] / len(asked)) if done else "gave up" for done in runs]
-        row(name, seconds_text(ours / len(asked)), *each, times(ratios[-1]))
+        row(name, seconds_text(ours / len(asked)), *each, "".join(map(times, faster)))
     mean_line("Against the faster", ratios)
 
 
@@ -173,8 +187,7 @@ def from_the_file(seed, names=ALL):
     )
     run("problog-lite", "ask", path_of("water"), "marginals")
     for name in names.split():
-        kb = problog_lite.load(path_of(name))
-        network = kb.context.model.whole()
+        network = problog_lite.load(path_of(name)).context.model.whole()
         [question] = questions(network, seed, 1, fewest=10)
         done = run(
             "problog-lite", "ask", path_of(name), question_text(network, *question), "--json"
@@ -183,7 +196,7 @@ def from_the_file(seed, names=ALL):
             row(name, len(network.named), "no answer", "", "")
             continue
         values = [value.split("/") for value in json.loads(done.output)["values"].values()]
-        if peer := bounded(pgmpy_engine(kb), [question]):
+        if peer := bounded(pgmpy_engine, name, [question]):
             agree([Fraction(*map(read_integer, value)) for value in values], peer[1][0], name)
         else:
             print(f"pgmpy gave up on {name}, so that answer is not compared.", file=sys.stderr)

@@ -187,7 +187,7 @@ def test_a_notebook_gets_svg():
 
 def test_without_the_extra_only_svg_is_lost(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
-    with pytest.raises(KBError, match=r"problog-lite\[svg\]"):
+    with pytest.raises(KBError, match="pip install pygraphviz"):
         picture(OPEN, ".svg")
     assert "tikzpicture" in picture(OPEN, ".tex")
     assert set(graph_bundle(CAR)) == {"text/vnd.mermaid", "text/plain"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from problog_lite.errors import KBError, Place, Source, raise_all
+from problog_lite.errors import KBError, Place, Source
 from problog_lite.language.asks import Ask, Evaluate, Statement
 from problog_lite.language.hints import RUN_ON
 from problog_lite.language.splitting import (
@@ -59,12 +59,6 @@ def is_unfinished(text: str) -> bool:
     """Whether a prompt should wait for another line before it reads this text."""
     _, errors = read_statements(Source("", text))
     return any(isinstance(error, UnfinishedError) for error in errors)
-
-
-def read_all(source: Source) -> list[Statement]:
-    statements, errors = read_statements(source)
-    raise_all(errors)
-    return statements
 
 
 @cache

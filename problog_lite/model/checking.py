@@ -1,6 +1,6 @@
 """Everything that can be found wrong with a model before any question is asked."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 
 from problog_lite.errors import IncompleteError, KBError, ManyErrors
 from problog_lite.language.spelling import name_text
@@ -37,14 +37,6 @@ def errors_in(model: Model) -> list[KBError]:
     except KBError as error:
         errors += error.errors if isinstance(error, ManyErrors) else [error]
     return errors + model.tabled.errors
-
-
-def errors_about(model: Model, names: Collection[str]) -> list[KBError]:
-    """Only what is wrong with the tables of these variables, which is quick in a large model."""
-    for name in names:
-        if name in model.names.tabled:
-            model.tabled.variable(name)
-    return list(model.tabled.errors)
 
 
 def _clause_errors(model: Model) -> Iterator[KBError]:
