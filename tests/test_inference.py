@@ -11,10 +11,13 @@ import sympy
 from possible_worlds import conditional, random_tables, table_worlds, tables_text
 
 import problog_lite
-from problog_lite import KBError
+from problog_lite import KBError, limits
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
 from problog_lite.inference import elimination, messages
+from problog_lite.inference.plan import make_plan
+from problog_lite.inference.problem import Problem
 from problog_lite.inference.progress import WATCHER
+from problog_lite.network.variable import Condition
 
 SEEDS = range(40)
 
@@ -245,6 +248,21 @@ def test_impossible_evidence_names_a_minimal_conflict():
     kb = problog_lite.parse("0.5::a. 0.5::b. 0.5::c. 0.5::d. e :- a, c. 0.5::other.")
     with pytest.raises(ImpossibleEvidenceError, match="a, c and ~e cannot hold together"):
         kb.prob("other | a, b, c, d, ~e")
+
+
+def test_a_plan_that_fits_is_preferred_to_a_quicker_one_that_does_not(monkeypatch):
+    _, tables, kb = model(1, count=60, zeros=False)
+    network, question = (
+        kb.context.model.whole(),
+        f"dist V0 | V59 = v0, {', '.join(f'V{n} = v1' for n in range(45, 59))}",
+    )
+    expected = kb.ask(question).numbers
+    evidence = [Condition("V59", 0), *(Condition(f"V{n}", 1) for n in range(45, 59))]
+    problem = Problem(network, ["V0"], evidence)
+    first = make_plan(problem, problem.kept, patience=0)
+    monkeypatch.setattr(limits, "FACTOR_BYTES", first.memory - 1)
+    assert make_plan(problem, problem.kept).memory < first.memory
+    assert problog_lite.parse(tables_text(tables)).ask(question).numbers == expected
 
 
 def test_a_network_of_treewidth_59_is_refused_with_advice():

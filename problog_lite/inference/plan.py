@@ -6,6 +6,7 @@ from math import inf, prod
 
 from msgspec import Struct
 
+from problog_lite import limits
 from problog_lite.inference import ordering
 from problog_lite.inference.factors import Scope
 from problog_lite.inference.problem import Problem
@@ -19,7 +20,7 @@ _FLOAT_TERM = 1e-9
 _BIT = 1e-11
 _BIT_PAIR = 1.5e-13
 _SEARCH_PER_FACTOR = 2e-5
-_MOST_TRIES = 60
+_MOST_TRIES = 600
 
 
 class Step(Struct, frozen=True, gc=False):
@@ -41,6 +42,10 @@ class Plan(Struct, frozen=True):
     memory: float = inf  # The bytes of the largest factor.
     all_memory: float = inf  # The bytes of them all, for a job that goes back over them.
 
+    @property
+    def fits(self) -> bool:
+        return self.memory <= limits.FACTOR_BYTES
+
 
 def make_plan(
     problem: Problem, kept: Scope, exact: bool = True, patience: float = inf, uses: int = 1
@@ -54,9 +59,10 @@ def make_plan(
     for order in _orders(problem, kept):
         if order is not None:
             plan = plan_for(problem, order, kept, exact)
-            best = plan if plan.cost < best.cost else best
+            best = min(best, plan, key=lambda each: (not each.fits, each.cost))
         spent += len(problem.scopes) * _SEARCH_PER_FACTOR
-        if 4 * spent > min(best.cost * uses, patience) or spent > 1:
+        # A plan that does not fit is no use however quick, so the search goes on for one that does.
+        if 4 * spent > min(best.cost * uses if best.fits else inf, patience) or spent > 1.5:
             break
     return best
 
