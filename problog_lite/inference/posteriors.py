@@ -34,6 +34,7 @@ Evidence = Sequence[Condition]
 
 # Past this estimate, a program of rules is first tried as a decision diagram.
 _DIAGRAM_SECONDS = 0.15
+# Among this few, finding the unconnected factors takes longer than multiplying them.
 _FEW_FACTORS = 30
 
 

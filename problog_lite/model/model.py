@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from problog_lite.errors import IncompleteError, KBError, suggestion
-from problog_lite.exact.numbers import ONE, ZERO, Number
+from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Mention
 from problog_lite.language.terms import Term
@@ -15,7 +15,7 @@ from problog_lite.model.heads import ruled_among
 from problog_lite.model.names import Names
 from problog_lite.model.tabled import Tabled
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE_FALSE, Role, Rules, Table, Variable
+from problog_lite.network.variable import TRUE_FALSE, Role, Rules, Variable
 from problog_lite.tables.book import Book
 
 if TYPE_CHECKING:
@@ -248,8 +248,7 @@ def _set_to(variable: Variable, value: int) -> Variable:
             f"`do` needs to know what causes {variable.name}, and a `joint` does not say. "
             "Give the model as tables, with arcs from causes to effects."
         )
-    row = tuple(ONE if index == value else ZERO for index in range(len(variable.values)))
-    return Variable(variable.name, variable.values, (), Table((row,)), variable.place)
+    return variable.set_to(value)
 
 
 def _written_order(variable: Variable) -> tuple[bool, int, int, bool, str]:

@@ -40,7 +40,7 @@ def chance_of(rules: Rules, values: Mapping[str, int]) -> Number:
 def _none_fires(causes: Iterable[Cause], values: Mapping[str, int]) -> Number:
     chance: Number = ONE
     for cause in causes:
-        if all((values[name] == value) == holds for name, value, holds in cause.body):
+        if cause.is_active(values):
             chance = chance * (1 - cause.chance)
     return chance
 

@@ -1,13 +1,13 @@
 """A variable, and the three ways in which its probabilities can be given."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import Enum
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from problog_lite.errors import IncompleteError, KBError, Place
-from problog_lite.exact.numbers import Number
+from problog_lite.exact.numbers import ONE, ZERO, Number
 
 TRUE_FALSE = ("true", "false")
 TRUE, FALSE = 0, 1
@@ -48,6 +48,10 @@ class Cause(Struct, frozen=True):
     body: tuple[Condition, ...]
     place: Place | None = None
 
+    def is_active(self, values: Mapping[str, int]) -> bool:
+        """Whether the body holds, given the values of its variables."""
+        return all((values[name] == value) == holds for name, value, holds in self.body)
+
 
 class Rules(Struct, frozen=True):
     """True when some cause fires and no veto (a rule with a negated head) does."""
@@ -81,12 +85,21 @@ class Variable(Struct, frozen=True):
     def arc_place(self, position: int) -> Place | None:
         return self.arcs[position] if self.arcs else self.place
 
+    def set_to(self, value: int) -> "Variable":
+        """This variable cut off from its parents, and certain to have this value."""
+        table = Table((certain_row(value, len(self.values)),))
+        return Variable(self.name, self.values, (), table, self.place)
+
     def missing_numbers(self) -> KBError:
         """The error for a question that needs numbers which this variable lacks."""
         if isinstance(self.law, Gap) and self.law.message:
             return IncompleteError(self.law.message, self.law.place)
         given = f" | {', '.join(self.parents)}" if self.parents else ""
         return IncompleteError(f"This needs P({self.name}{given}), but {self.name} has no numbers.")
+
+
+def certain_row(value: int, size: int) -> tuple[Number, ...]:
+    return tuple(ONE if index == value else ZERO for index in range(size))
 
 
 def true_index(values: tuple[str, ...]) -> int | None:

@@ -7,13 +7,12 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError
-from problog_lite.exact.numbers import ONE, ZERO
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Given, Mention, Sentence
 from problog_lite.model.model import Model
 from problog_lite.network.events import AllOf, Event, Is, conjuncts, event_variables
 from problog_lite.network.network import Network
-from problog_lite.network.variable import Condition, Gap, Table, Variable
+from problog_lite.network.variable import Condition, Gap
 from problog_lite.questions.setting import Observation, Setting, with_event
 from problog_lite.tables.meaning import event_of, event_text
 
@@ -89,8 +88,7 @@ def without_observed_gaps(setting: Setting) -> Setting:
     for name, value in observed.items():
         variable = setting.network[name]
         if variable.law == Gap() and all(parent in observed for parent in variable.parents):
-            row = tuple(ONE if index == value else ZERO for index in range(len(variable.values)))
-            fixed.append(Variable(name, variable.values, (), Table((row,)), variable.place))
+            fixed.append(variable.set_to(value))
     return replace(setting, network=setting.network.replacing(fixed))
 
 

@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from problog_lite.errors import KBError
-from problog_lite.exact.numbers import ONE, ZERO, Number, brief_text
+from problog_lite.exact.numbers import Number, brief_text
 from problog_lite.inference.posteriors import is_possible
 from problog_lite.language.spelling import condition_text
 from problog_lite.network.events import Event, Is, conjuncts, indicator
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.tabulation import as_tables, rows_of
-from problog_lite.network.variable import TRUE, Gap, Rules, Table, Variable
+from problog_lite.network.variable import TRUE, Gap, Rules, Table, Variable, certain_row
 from problog_lite.questions.context import Context
 from problog_lite.questions.setting import Setting
 from problog_lite.steps.algebra import Remark, Step
@@ -144,7 +144,7 @@ class _Posing:
     def _copy(self, name: str) -> str:
         """What is both asked about and given needs a second name."""
         values = self.network[name].values
-        rows = tuple(tuple(ONE if a == b else ZERO for b in values) for a in values)
+        rows = tuple(certain_row(value, len(values)) for value in range(len(values)))
         copy = Variable(unused_name(name, self.network.__contains__), values, (name,), Table(rows))
         self.network = self.network.replacing([copy])
         self.remarks.append(Remark(f"{copy.name} is a copy of {name}, which is also given."))

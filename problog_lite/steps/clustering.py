@@ -2,12 +2,11 @@
 
 from msgspec.structs import replace
 
-from problog_lite.exact.numbers import ONE, ZERO
 from problog_lite.independence.skeleton import undirected_loop
 from problog_lite.language.spelling import condition_text
 from problog_lite.network.graph import Graph
 from problog_lite.network.network import Network, unused_name
-from problog_lite.network.variable import Gap, Table, Variable
+from problog_lite.network.variable import Gap, Table, Variable, certain_row
 from problog_lite.steps.algebra import Chance, Remark, Step, Tabulated, equation, product_of, times
 from problog_lite.steps.exercise import Exercise, Solution, check_work, facts, names_text, pruning
 from problog_lite.steps.polytree import by_polytree, loop_text
@@ -131,8 +130,5 @@ class _Clustered:
 
     def _reader(self, member: str, cluster: str) -> Variable:
         values = self.exercise.network[member].values
-        rows = [
-            tuple(ONE if value == case[member] else ZERO for value in range(len(values)))
-            for case in self.cases[cluster]
-        ]
+        rows = [certain_row(case[member], len(values)) for case in self.cases[cluster]]
         return Variable(member, values, (cluster,), Table(tuple(rows)))

@@ -50,7 +50,7 @@ def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]
     """The one row that is needed, where all of a head's parents are observed."""
     head, seen = program[name], exercise.evidence
     if isinstance(head.law, Rules) and not head.law.vetoes and seen.keys() >= set(head.parents):
-        active = [c for c in head.law.causes if all((seen[n] == v) == h for n, v, h in c.body)]
+        active = [cause for cause in head.law.causes if cause.is_active(seen)]
         if len(active) > 1:
             values = {**seen, name: TRUE}
             silent = times(Operation("-", (ONE, cause.chance)) for cause in active)
