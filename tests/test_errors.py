@@ -159,8 +159,7 @@ def test_what_is_past_a_limit_is_refused(text):
     [
         ("p(-a, B).", "p(-a, B). is read as a fact. To ask it, write a capital P."),
         ("mpe.", "mpe. is read as a fact. To ask it, leave out the full stop."),
-        ("observe(a).", "leave out the brackets"),
-        ("b -> C", "b and B are two different variables."),
+        ("dist(a).", "leave out the brackets"),
         ("p(x). 0.5::mpe. P(a) = 1", None),
     ],
 )

@@ -154,7 +154,7 @@ def test_titles_for_a_variable_called_f(titles):
     assert prob(f"{PRIOR}table P(F | A)\nA {titles}\nT .9 .1\nF .2 .8\nend", "F") == B
 
 
-@pytest.mark.parametrize("line", ["P(C) = 1", "p(C) = 1", "P(A)", "A -> B", "observe A"])
+@pytest.mark.parametrize("line", ["P(C) = 1", "p(C) = 1", "P(A)", "A -> B", "observe A\nforget A"])
 def test_a_directive_does_not_swallow_the_line_above(line):
     text = f"{MODEL}{line}\n:- use_module(library(lists)).\ntable\n  :- A.\np(x)\n  :- table."
     assert prob(text, "P(p(x))") == Rational("0.3")

@@ -152,7 +152,7 @@ def test_tables_above_and_below_rules():
     [
         ("sad :- Grdae = c.", "Did you mean Grade"),
         ("sad :- Grade = d.", "no value d"),
-        ("sad :- Die > 1.", "name it first"),
+        ("sad :- Grade > 1.", "not numbers"),
         ("sad :- Grade.", "needs a value"),
         ("0.1::Grade.", "both a table and a rule"),
         ("sad(Die) :- Die = 1.", "also a logic variable"),
@@ -211,8 +211,8 @@ def test_a_problog_file_keeps_the_queries_and_the_evidence(tmp_path):
 
 
 def test_a_capital_that_looks_like_a_constant_gets_a_note():
-    kb = problog_lite.parse("friend(Ann, bob). 0.3::late(ann).")
-    assert "Ann is a logic variable" in kb.notes[0]
+    kb = problog_lite.parse("friend(Eve, bob). 0.3::late(ann).")
+    assert "Eve is a logic variable" in kb.notes[0]
     assert kb.ask("P(late(Ann))").notes == ("Ann is a logic variable. The constant is ann.",)
 
 

@@ -58,7 +58,21 @@ def read_block(
             raise errors.pop()
         return syntax.JointBlock(header.columns, tuple(entries), span)
     rows = _each(lines, lambda line: _table_rows(subject, layout, line), errors)
-    return syntax.TableBlock(subject, header.columns, tuple(r for of in rows for r in of), span)
+    read = tuple(row for of_line in rows for row in of_line)
+    is_unclear = not titled and any(isinstance(row.subject, syntax.Test) for row in read)
+    other = _with_subject_first(subject, header.columns, lines) if is_unclear else ()
+    return syntax.TableBlock(subject, header.columns, read, span, other)
+
+
+def _with_subject_first(
+    subject: Mention, parents: tuple[Mention, ...], lines: list[Piece]
+) -> tuple[Row, ...]:
+    """The rows, if the lines can also be read in the order of the heading `P(A | B)`."""
+    layout = Layout((subject, *parents))
+    try:
+        return tuple(row for line in lines for row in _table_rows(subject, layout, line))
+    except KBError:
+        return ()
 
 
 def _refuse_repeats(columns: tuple[Mention, ...]) -> None:

@@ -1,6 +1,5 @@
 """Read a clause or a term with `grammar/clause.lark`."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import count
@@ -25,6 +24,7 @@ from problog_lite.language.terms import (
     String,
     Term,
     Var,
+    chain,
     is_compound,
     is_variable_name,
     make_list,
@@ -135,13 +135,6 @@ def _number(text: str) -> Term:
     return int(read_decimal(text)) if text.isdigit() else Real(read_decimal(text))
 
 
-def _chain(functor: str, operands: Sequence[Term]) -> Term:
-    term = operands[-1]
-    for operand in reversed(operands[:-1]):
-        term = Compound(functor, (operand, term))
-    return term
-
-
 def _ranked(items: list[Any]) -> Term:
     """Group a flat run of operands and operators by the operators' ranks."""
     operands: list[Term] = []
@@ -186,10 +179,10 @@ class _Terms:
         return None, items[0]
 
     def disjunction(self, items: list[Term]) -> Term:
-        return _chain(";", items)
+        return chain(";", items)
 
     def conjunction(self, items: list[Term]) -> Term:
-        return _chain(",", items)
+        return chain(",", items)
 
     def operation(self, items: list[Any]) -> Term:
         return _ranked(items)

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from problog_lite.errors import KBError, Place
 from problog_lite.language import asks, syntax
+from problog_lite.language.arcs import Group, read_chain
 from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
 from problog_lite.language.syntax import Cell, Mention, Span
 
@@ -64,7 +65,19 @@ class StatementRules(SentenceRules):
         return syntax.Params(tuple(self.symbol([name]) for name in items), _span())
 
     def arcs(self, items: list[Any]) -> syntax.Arcs:
-        return syntax.Arcs(tuple(items), _span())
+        for separator in items[1::2]:
+            if separator != ";":
+                raise KBError("Set off separate arcs with a semicolon.", place_of(separator))
+        return syntax.Arcs(tuple(chain for chains in items[::2] for chain in chains), _span())
+
+    def chain(self, items: list[Group]) -> list[syntax.Chain]:
+        return read_chain(items)
+
+    def linked(self, items: list[Any]) -> Group:
+        return Group(items[0])
+
+    def braced(self, items: list[Any]) -> Group:
+        return Group(items[0], has_braces=True)
 
     def table_header(self, items: list[syntax.Probability]) -> Header:
         subject, *others = _bare(items[0].events)

@@ -143,6 +143,8 @@ class TableBlock(Struct, frozen=True):
     parents: tuple[Mention, ...]
     rows: tuple[Row, ...]
     span: Span
+    # Where untitled lines hold the subject's value too: what they say if that comes first.
+    subject_first: tuple[Row, ...] = ()
 
 
 class JointBlock(Struct, frozen=True):
@@ -163,11 +165,16 @@ class Params(Struct, frozen=True):
     span: Span
 
 
-class Arcs(Struct, frozen=True):
-    """Each group points at the next."""
+Chain: TypeAlias = tuple[tuple[Mention, ...], ...]  # Each group points at the next.
 
-    groups: tuple[tuple[Mention, ...], ...]
+
+class Arcs(Struct, frozen=True):
+    chains: tuple[Chain, ...]
     span: Span
+
+    @property
+    def groups(self) -> list[tuple[Mention, ...]]:
+        return [group for chain in self.chains for group in chain]
 
 
 class Head(Struct, frozen=True):
@@ -204,3 +211,9 @@ def mentions(sentence: Sentence) -> list[Mention]:
         case Not():
             return mentions(sentence.operand)
     return [mention for operand in sentence.operands for mention in mentions(operand)]
+
+
+def is_symmetric(numbers: tuple[Expression, ...]) -> bool:
+    """Whether these are two equal numbers, whose order cannot matter."""
+    values = [each.value for each in numbers if isinstance(each, Numeral)]
+    return len(numbers) == len(values) == 2 and values[0] == values[1]

@@ -1,9 +1,10 @@
 """Prolog terms, their operators, and their text as ProbLog prints it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
+from threading import Lock
 from typing import ClassVar, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -36,6 +37,7 @@ class Compound:
 
     __slots__ = ("__weakref__", "arguments", "functor", "is_ground", "size")
     _made: ClassVar["WeakValueDictionary[object, Compound]"] = WeakValueDictionary()
+    _lock: ClassVar[Lock] = Lock()
 
     functor: str
     arguments: tuple["Term", ...]
@@ -44,18 +46,19 @@ class Compound:
 
     def __new__(cls, functor: str, arguments: tuple["Term", ...]) -> "Compound":
         key = (functor, arguments)
-        made = cls._made.get(key)
-        if made is None:
-            made = cls._made[key] = super().__new__(cls)
-            made.functor, made.arguments, made.is_ground, made.size = functor, arguments, True, 1
-            for argument in arguments:
-                if type(argument) is Compound:
-                    made.size += argument.size
-                    made.is_ground &= argument.is_ground
-                else:
-                    made.size += 1
-                    made.is_ground &= type(argument) is not Var
-        return made
+        if (made := cls._made.get(key)) is not None:
+            return made
+        made = super().__new__(cls)
+        made.functor, made.arguments, made.is_ground, made.size = functor, arguments, True, 1
+        for argument in arguments:
+            if type(argument) is Compound:
+                made.size += argument.size
+                made.is_ground &= argument.is_ground
+            else:
+                made.size += 1
+                made.is_ground &= type(argument) is not Var
+        with cls._lock:  # Another thread may have made the same term meanwhile.
+            return cls._made.setdefault(key, made)
 
     def __repr__(self) -> str:
         return term_text(self)
@@ -94,6 +97,14 @@ def make_list(items: Sequence[Term], tail: Term = EMPTY_LIST) -> Term:
     return tail
 
 
+def chain(functor: str, operands: Sequence[Term]) -> Term:
+    """`a, b, c` from its operands: the inverse of `split`."""
+    term = operands[-1]
+    for operand in reversed(operands[:-1]):
+        term = Compound(functor, (operand, term))
+    return term
+
+
 def split(term: Term, functor: str) -> list[Term]:
     """The operands of a chain such as `a, b, c`. For a list, the last is its tail."""
     operands = []
@@ -118,6 +129,19 @@ def variables_in(*terms: Term) -> Iterator[Var]:
         elif type(term) is Compound and not term.is_ground and term not in seen:
             seen.add(term)
             waiting += reversed(term.arguments)
+
+
+def constants_in(terms: Iterable[Term]) -> set[Term]:
+    found: set[Term] = set()
+    waiting = list(terms)
+    while waiting:
+        term = waiting.pop()
+        if isinstance(term, Compound):
+            found.add(term.functor)
+            waiting += term.arguments
+        elif not isinstance(term, Var):
+            found.add(term)
+    return found
 
 
 def atom_name(functor: str, arguments: Sequence[Term]) -> str:

@@ -11,6 +11,11 @@ from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
 
 Values = tuple[str, ...]
 
+# A vector lists true first, where a book that writes 0 and 1 lists 0 first. These two equal
+# TRUE_FALSE, and tell by their identity which of the habits a variable's lines have used.
+IN_A_VECTOR: Values = tuple([*TRUE_FALSE])  # noqa: C409
+AS_DIGITS: Values = tuple([*TRUE_FALSE])  # noqa: C409
+
 
 def true_value(name: str, values: Values, place: Place | None) -> int:
     index = true_index(values)
@@ -24,6 +29,8 @@ def value_index(name: str, values: Values, value: str, place: Place | None = Non
     """The value that is spelled so: exactly, or else by truth, by letter case or as a number."""
     if value in values:
         return values.index(value)
+    if values is IN_A_VECTOR and value in ("0", "1"):
+        raise unclear_order(name, place)
     truth = _truth(name, value)
     if truth is not None and (index := true_index(values)) is not None:
         return index if truth else 1 - index
@@ -36,12 +43,21 @@ def value_index(name: str, values: Values, value: str, place: Place | None = Non
     ]
     if len(alike) == 1:
         return alike[0]
-    if values is TRUE_FALSE:
+    if values == TRUE_FALSE:
         fix = f"To give it other values, add: var {name_text(name)} {{{value_text(value)}, ...}}"
         raise IncompleteError(f"{name} is true/false, so it has no value {value}. {fix}", place)
     listed = ", ".join(values[:12]) + ", ..." * (len(values) > 12)
     message = f"{name} has no value {value}.{suggestion(value, values)} Its values are {listed}."
     raise KBError(message, place)
+
+
+def unclear_order(name: str, place: Place | None) -> KBError:
+    declaration = f"var {name_text(name)}"
+    return IncompleteError(
+        f"Values are written here as 0 and 1, so it is unclear which of them a list of numbers "
+        f"for {name} starts with. Add {declaration} {{0, 1}} or {declaration} {{1, 0}}.",
+        place,
+    )
 
 
 def _truth(name: str, value: str) -> bool | None:

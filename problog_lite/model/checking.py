@@ -9,6 +9,7 @@ from problog_lite.model.heads import ruled_among
 from problog_lite.model.model import Model
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE_FALSE
+from problog_lite.tables.doubts import misreadings
 
 
 def add_all(model: Model, definitions: Iterable[Definition]) -> list[KBError]:
@@ -24,6 +25,8 @@ def add_all(model: Model, definitions: Iterable[Definition]) -> list[KBError]:
 def errors_in(model: Model) -> list[KBError]:
     """An `IncompleteError` among these is one that a later statement could put right."""
     errors = list(_clause_errors(model))
+    if not model.problog_only:
+        errors += misreadings(model.book, model.clauses)
     if model.imported or not model.book.names:
         return errors
     if errors:
@@ -54,7 +57,7 @@ def _clause_errors(model: Model) -> Iterator[KBError]:
     for name, clause in ruled_among(book.names, book, model.clauses if book.names else []).items():
         if book.has_numbers(name):
             yield defined_both_ways(name, clause.span.place)
-        elif book.values(name) is not TRUE_FALSE:
+        elif book.values(name) != TRUE_FALSE:
             message = f"{name} has values of its own, and a clause can only make an atom true."
             yield KBError(message, clause.span.place)
 

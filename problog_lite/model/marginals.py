@@ -14,7 +14,7 @@ from problog_lite.tables.assembly import Draft, Entries
 def settled(draft: Draft, network: Network) -> Variable:
     """The finished variable. `network` holds the numbers of its ancestors."""
     stated = draft.completed(draft.marginals, lambda: f"P({name_text(draft.name)})")
-    open_rows = [index for index, row in enumerate(draft.rows) if None in row]
+    open_rows = draft.open_rows
     if len(open_rows) > 1:
         return draft.variable()
     place = draft.marginals[-1].row.span.place

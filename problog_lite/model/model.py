@@ -230,16 +230,16 @@ class Model:
 
     def _new_atoms(self) -> "Atoms":
         from problog_lite.rules.atoms import Atoms
+        from problog_lite.rules.model_variables import TableVariable
         from problog_lite.rules.program import Program
-        from problog_lite.rules.value_tests import Outside
 
-        outside = {}
+        tabled = {}
         for name, values in self._tabled_values().items():
             term = self.book.names[name].term if name in self.book.names else None
-            outside[name] = Outside(
+            tabled[name] = TableVariable(
                 *((term.functor, term.arguments) if term else (name, ())), values
             )
-        return Atoms(Program(self.clauses, outside, self.symbols, self.problog_only))
+        return Atoms(Program(self.clauses, tabled, self.symbols, self.problog_only))
 
 
 def _set_to(variable: Variable, value: int) -> Variable:

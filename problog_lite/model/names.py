@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.spelling import condition_text
 from problog_lite.language.syntax import Mention
-from problog_lite.language.terms import Real, String, Term, term_text
+from problog_lite.language.terms import Real, String, Term, constants_in, term_text
 from problog_lite.language.values import Values
 from problog_lite.network.variable import TRUE_FALSE
 
@@ -68,8 +68,6 @@ class Names:
 
     def stray_constant(self, term: Term) -> str | None:
         """A sentence about a constant of the atom that the program has nowhere, if there is one."""
-        from problog_lite.rules.program import constants_in
-
         assert self.atoms
         known = self.atoms.program.constants
         counts = not _COUNTING.isdisjoint(known)
@@ -115,7 +113,7 @@ class Names:
             return UnknownNameError(f"Nothing defines {name}.", mention.place)
         hint = suggestion(name, [names[0] for names in self._by_case.values()])
         for owner, values in self.tabled.items():
-            if name in values and values is not TRUE_FALSE:
+            if name in values and values != TRUE_FALSE:
                 hint = f" Did you mean {condition_text(owner, values, values.index(name))}?"
         if self.atoms and not hint:
             functor, arity = (name, 0)

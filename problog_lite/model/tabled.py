@@ -1,15 +1,22 @@
 """The variables that rows, tables, joints and arcs define, each built when it is first needed."""
 
-from problog_lite.errors import KBError, ManyErrors, Place
+from contextlib import suppress
+from fractions import Fraction
+from functools import cached_property
+
+from problog_lite.errors import IncompleteError, KBError, ManyErrors, Place
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
+from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Mention
 from problog_lite.model.names import Names, UnknownNameError
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE_FALSE, Gap, Variable
+from problog_lite.network.variable import TRUE, TRUE_FALSE, Gap, Variable
 from problog_lite.tables.assembly import Draft
 from problog_lite.tables.book import Book
+from problog_lite.tables.cases import exclusive_cases
 from problog_lite.tables.joints import joint_variables
+from problog_lite.tables.rows import Reading, read_row
 
 
 class Tabled:
@@ -51,19 +58,69 @@ class Tabled:
             return self._built[name]
         if name not in book.rows:
             return self._without_numbers(name, Gap(), book.arcs.get(name, []))
-        draft = Draft(name, book, self.names.lookup, self.symbols)
-        if not draft.marginals:
-            return draft.variable()
+        try:
+            draft = self._draft(name, book.rows[name])
+            self._refuse_two_column_orders(draft)
+            if not draft.marginals:
+                return draft.variable()
+        except KBError as error:
+            raise self._with_exclusive_cases(name, error) from None
         self.unsettled[name] = draft
         self.with_marginals.add(name)
         return draft.with_law(Gap(f"The marginal of {name} depends on itself.", draft.place))
+
+    def _draft(self, name: str, rows: list[syntax.Row]) -> Draft:
+        return Draft(name, rows, self.book, self.names.lookup, self.symbols)
+
+    def _refuse_two_column_orders(self, draft: Draft) -> None:
+        for block in self.book.blocks.get(draft.name, ()):
+            if not block.subject_first:
+                continue
+            own = {row.span for row in block.rows}
+            others = [row for row in self.book.rows[draft.name] if row.span not in own]
+            try:
+                other = self._draft(draft.name, [*others, *block.subject_first])
+            except KBError:
+                continue
+            if other.rows != draft.rows and len(other.open_rows) <= bool(other.marginals):
+                subject, parents = name_text(draft.name), [name_text(p.name) for p in block.parents]
+                raise KBError(
+                    f"This table is valid whether {subject}'s own value comes first or last in a "
+                    "line, and the two differ. Start it with one of these lines of titles:"
+                    f"\n  {' '.join([*parents, subject])} P\n  {' '.join([subject, *parents])} P",
+                    block.span.place,
+                )
+
+    def _with_exclusive_cases(self, name: str, error: KBError) -> KBError:
+        try:
+            readings = [self._read(row) for row in self.book.rows[name]]
+        except KBError:
+            return error
+        if not (offer := exclusive_cases(readings, self._priors, self.book)):
+            return error
+        kind = IncompleteError if isinstance(error, IncompleteError) else KBError
+        return kind(f"{error.message}\n{offer}", error.place)
+
+    @cached_property
+    def _priors(self) -> dict[str, Fraction]:
+        """Of the true/false variables that have one plain line, such as `P(A) = 0.2`."""
+        priors = {}
+        for name, rows in self.book.rows.items():
+            if len(rows) == 1 and rows[0].conditions == () and self.book.values(name) == TRUE_FALSE:
+                with suppress(KBError):
+                    if isinstance(prior := self._read(rows[0]).entries[TRUE], Fraction):
+                        priors[name] = prior
+        return priors
+
+    def _read(self, row: syntax.Row) -> Reading:
+        return read_row(row, self.names.lookup, self.symbols)
 
     def _unfinished(self, name: str, error: KBError) -> Variable:
         self.errors += error.errors if isinstance(error, ManyErrors) else [error]
         book = self.book
         conditions = [each for row in book.rows.get(name, ()) for each in row.conditions or ()]
         parents = [
-            *book.columns.get(name, ()),
+            *book.columns(name),
             *(m for c in conditions for m in syntax.mentions(c)),
         ]
         if name in book.joints:

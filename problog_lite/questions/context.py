@@ -13,6 +13,7 @@ from problog_lite.model.model import Model
 from problog_lite.network.events import AllOf, Event, Is, conjuncts, event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition, Gap
+from problog_lite.questions.counterfactuals import refuse_a_counterfactual
 from problog_lite.questions.setting import Observation, Setting, with_event
 from problog_lite.tables.meaning import event_of, event_text
 
@@ -47,8 +48,8 @@ class Context(Struct, frozen=True):
     ) -> Setting:
         """For a question about these variables, or the `whole` model, with all its evidence."""
         parts = _Givens(self, [*self.standing, *givens])
-        model = self.model
-        needed = [*names, *parts.variables, *(instance.name for instance, _ in model.evidence)]
+        model, asked = self.model, list(names)
+        needed = [*asked, *parts.variables, *(instance.name for instance, _ in model.evidence)]
         network = (model.whole if whole else model.network)(needed, parts.settings)
         variables = network.named
         observations = [
@@ -61,6 +62,8 @@ class Context(Struct, frozen=True):
             observations.append(Observation(text, tuple(conditions), sentence.place))
         interventions = tuple(map(Condition, parts.settings, parts.settings.values()))
         setting = Setting(network, variables, tuple(observations), interventions, (), self.exact)
+        if interventions and observations:
+            refuse_a_counterfactual(setting, asked)
         return parts.with_uncertain(without_observed_gaps(setting))
 
     def given_text(self, given: Given) -> str:

@@ -2,9 +2,11 @@
 
 import os.path
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import wraps
 from itertools import groupby
-from typing import TYPE_CHECKING, Any
+from threading import RLock
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
@@ -32,20 +34,49 @@ if TYPE_CHECKING:
 
 Evidence = Mapping[str, bool | int | str]
 Variables = str | Iterable[str]
+_Arguments = ParamSpec("_Arguments")
+_Result = TypeVar("_Result")
+
+_NAMED_GIVENS = 12
+
+
+def _one_at_a_time(
+    method: Callable[Concatenate["KnowledgeBase", _Arguments], _Result],
+) -> Callable[Concatenate["KnowledgeBase", _Arguments], _Result]:
+    """Questions share the model's grounding and messages, so threads take turns."""
+
+    @wraps(method)
+    def locked(
+        kb: "KnowledgeBase", /, *args: _Arguments.args, **kwargs: _Arguments.kwargs
+    ) -> _Result:
+        with kb._lock:
+            return method(kb, *args, **kwargs)
+
+    return locked
 
 
 class KnowledgeBase:
-    """A model to ask questions of. `observe` and `set rules` hold for the questions after them."""
+    """A model to ask questions of, from any number of threads.
+
+    A question is answered as if it stood at the end of the file: `observe` and `set rules` hold
+    for the questions after them.
+    """
 
     def __init__(self, loaded: Loaded) -> None:
         self.loaded = loaded
+        self._lock = RLock()
         self.notes = loaded.notes  # What a reader had to say, such as that rows were rescaled.
         self.context = self._first_context()
         for ask in loaded.asks:
-            if isinstance(ask.question, asks.SetRules):
+            if isinstance(ask.question, asking.COMMANDS):
                 self.answer(ask)
+        if self.context.standing:
+            seen = ", ".join(map(self.context.given_text, self.context.standing[:_NAMED_GIVENS]))
+            more = ", ..." if len(self.context.standing) > _NAMED_GIVENS else ""
+            self.notes += (f"The file observes {seen}{more}. `forget all` drops that.",)
 
     @property
+    @_one_at_a_time
     def variables(self) -> dict[str, tuple[str, ...]]:
         """Each variable's values."""
         network = self.context.model.whole()
@@ -55,6 +86,7 @@ class KnowledgeBase:
         """Any question. With `approximate`, probabilities are computed in floating point."""
         return self.answer(read_question(Source("<question>", question)), approximate=approximate)
 
+    @_one_at_a_time
     def answer(self, ask: asks.Ask, *, approximate: bool = False) -> Answer:
         """`ask`, for a question that has been read already."""
         context, answer = asking.respond(ask, replace(self.context, exact=not approximate))
@@ -77,12 +109,15 @@ class KnowledgeBase:
         reported = None
         for is_query, group in groupby(questions, lambda a: isinstance(a.question, asks.Query)):
             waiting = list(group)
-            if is_query and len(waiting) > 1 and (together := _answered_together(waiting, context)):
+            with self._lock:
+                together = _answered_together(waiting, context) if is_query and waiting[1:] else []
+            if together:
                 yield from together
                 continue
             for ask in waiting:
                 try:
-                    context, answer = asking.respond(ask, context)
+                    with self._lock:
+                        context, answer = asking.respond(ask, context)
                     yield answer
                 except KBError as error:
                     # Impossible evidence would otherwise be reported again for every query.
@@ -91,6 +126,7 @@ class KnowledgeBase:
                     if isinstance(ask.question, asking.COMMANDS):
                         return
 
+    @_one_at_a_time
     def prob(self, question: str, given: Evidence | None = None) -> "sympy.Expr":
         """`prob("A | B")` or `prob("P(A | B)")`: a `Rational`, or an `Expr` if symbols remain."""
         ask = _probability_question(question)
@@ -107,6 +143,7 @@ class KnowledgeBase:
             raise error.at(ask.place) from None
         return to_sympy(number)
 
+    @_one_at_a_time
     def distribution(self, variable: str, given: Evidence | None = None) -> "dict[str, sympy.Expr]":
         """The probability of each of the variable's values."""
         name = self._name(variable)
@@ -115,6 +152,7 @@ class KnowledgeBase:
             numbers = self.context.setting([name], self._tests(given or {})).posterior([name])
         return dict(zip(self.context.model.values(name), map(to_sympy, numbers), strict=True))
 
+    @_one_at_a_time
     def dsep(self, first: Variables, second: Variables, given: Variables = ()) -> "Independence":
         """The proof that two sets are d-separated by a third, or that they are not."""
         from problog_lite.questions.graph_questions import proof_between
@@ -122,17 +160,20 @@ class KnowledgeBase:
         sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
         return proof_between([list(map(self._name, names)) for names in sets], self.context)[1]
 
+    @_one_at_a_time
     def save(self, path: FilePath) -> tuple[str, ...]:
         """Write the model in the format of the extension. Returns notes on what had to change."""
         from problog_lite.questions.saving import save
 
         return save(self.loaded, path)
 
+    @_one_at_a_time
     def to_pgmpy(self) -> Any:
         from problog_lite.formats.peers import to_pgmpy
 
         return to_pgmpy(self.context.model.whole())
 
+    @_one_at_a_time
     def to_networkx(self) -> Any:
         from problog_lite.formats.peers import to_networkx
 
@@ -141,7 +182,8 @@ class KnowledgeBase:
     def __repr__(self) -> str:
         return f"<KnowledgeBase {self.loaded.path or 'from text'}>"
 
-    def _repr_mimebundle_(self, **_: object) -> dict[str, str]:
+    @_one_at_a_time
+    def _repr_mimebundle_(self, /, **_: object) -> dict[str, str]:
         return dict(renderer("notebook").graph_bundle(self.context.model.whole().graph))
 
     def _first_context(self) -> Context:

@@ -10,6 +10,7 @@ from problog_lite.exact.numbers import ONE, ZERO, Number
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate, evaluate_probability
 from problog_lite.language.spelling import condition_text
+from problog_lite.language.values import AS_DIGITS, unclear_order
 from problog_lite.model.model import Model
 from problog_lite.network.events import AllOf, Is, indicator
 from problog_lite.network.network import unused_name
@@ -27,6 +28,8 @@ def with_likelihood(setting: Setting, likelihood: syntax.Likelihood, model: Mode
         raise KBError(message, likelihood.place)
     if not any(weights) or any(isinstance(weight, Fraction) and weight < 0 for weight in weights):
         raise KBError("Weights cannot be negative, or all 0.", likelihood.place)
+    if values is AS_DIGITS and not syntax.is_symmetric(likelihood.weights):
+        raise unclear_order(name, likelihood.place)
     sensor = Sensor("likelihood", f"sensor[{name}]", (name,), weights)
     return _sensing(setting, sensor, list(weights), likelihood.place)
 
@@ -73,6 +76,9 @@ def _joint_belief(
     if len(columns) < len(belief.events):
         message = "A belief of several numbers names each of its variables once, without values."
         raise KBError(message, belief.place)
+    for name, values in columns.items():
+        if values is AS_DIGITS and not syntax.is_symmetric(vector.entries):
+            raise unclear_order(name, vector.place)
     numbers = [evaluate_probability(entry, model.symbols) for entry in vector.entries]
     if len(numbers) != (count := prod(map(len, columns.values()))):
         raise KBError(f"This belief needs {count} numbers, last variable fastest.", vector.place)

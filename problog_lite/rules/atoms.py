@@ -28,9 +28,6 @@ from problog_lite.rules.grounding import Grounder
 from problog_lite.rules.program import Atom, Program
 from problog_lite.rules.unification import Arguments, fresh_copy, is_ground, resolved, unify
 
-# Listing a whole program is a courtesy, so an endless one is given up on early.
-_WHOLE_ATOMS = limits.GROUND_ATOMS // 6
-
 
 class Instance(Struct, frozen=True):
     """A goal of `query` or `evidence`, made ground: its text, and the variable to ask about."""
@@ -123,7 +120,7 @@ class Atoms:
         predicate = Predicate(head.functor, len(head.arguments), "helper")
         with _located(clause.span.place):
             predicate.rules.append(
-                Rule(head.arguments, self.program.goals(clause.body, clause), clause)
+                Rule(head.arguments, self.program.goals(self.program.body(clause), clause), clause)
             )
             solutions = self._solve(predicate, fresh_copy(head.arguments)).solutions
         if head.functor == "evidence" and not all(s.is_certain for s in solutions.values()):
@@ -138,17 +135,15 @@ class Atoms:
             self.want(h.functor, h.arguments) for h, o in zip(heads, is_open, strict=True) if not o
         ]
         patterns = [head for head, o in zip(heads, is_open, strict=True) if o]
-        complete, trial = True, Grounder(self.program, self._forced, _WHOLE_ATOMS)
-        failures = 0
+        complete, budget = True, limits.GROUND_ATOMS
+        trial = Grounder(self.program, self._forced)
         for head in patterns:
             try:
                 found = self._listed(head, trial)
             except KBError:
-                complete, trial = (
-                    False,
-                    Grounder(self.program, self._forced, _WHOLE_ATOMS >> failures),
-                )
-                failures = min(failures + 2, 8)
+                # The list is partial now, so each further endless predicate gets less time.
+                complete, budget = False, max(budget // 6, limits.GROUND_ATOMS // 1500)
+                trial = Grounder(self.program, self._forced, budget)
                 continue
             complete &= all(solution.is_ground or solution.is_certain for solution in found)
             names += [self.want(head.functor, s.arguments) for s in found if s.is_ground]
@@ -160,7 +155,10 @@ class Atoms:
 
     def _as_call(self, term: Term, clause: Clause) -> Goal:
         undefined = len(self.program.undefined)
-        goals = self.program.goals(term, Clause((), term, clause.span))
+        asked = Clause((), term, clause.span)
+        body = self.program.body(asked, is_asked=True)
+        assert body is not None
+        goals = self.program.goals(body, asked)
         for goal, span in self.program.undefined[undefined:]:
             error = self.program.undefined_error(goal.functor, len(goal.arguments))
             del self.program.undefined[undefined:]
@@ -169,7 +167,7 @@ class Atoms:
         is_atom = isinstance(target, Predicate) and target.kind == "named" and not goals[0].negated
         if len(goals) == 1 and is_atom:
             return goals[0]
-        return self.program.helper(term, Clause((), term, clause.span))
+        return self.program.helper(body, asked)
 
     def _answers(self, predicate: Predicate, arguments: Arguments) -> list[Arguments]:
         if all(map(is_ground, arguments)):

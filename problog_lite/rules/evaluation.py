@@ -76,6 +76,10 @@ _FUNCTIONS: dict[tuple[str, int], Callable[..., Amount]] = {
 }
 
 
+def is_operation(term: Compound) -> bool:
+    return (term.functor, len(term.arguments)) in _FUNCTIONS
+
+
 def evaluate(term: Term, bindings: Bindings, symbols: Symbols) -> Amount:
     term = walk(term, bindings)
     if type(term) is not Compound:

@@ -13,18 +13,23 @@ from problog_lite.language.terms import (
     Compound,
     Term,
     Var,
+    constants_in,
     is_compound,
     split,
     term_text,
     variables_in,
 )
 from problog_lite.network.variable import Condition, true_index
-from problog_lite.rules import builtins
+from problog_lite.rules import builtins, value_tests
+from problog_lite.rules.ambiguities import Ambiguities
 from problog_lite.rules.builtins import BUILTINS, Indicator
 from problog_lite.rules.chances import chances_of
+from problog_lite.rules.comparisons import Comparisons
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
+from problog_lite.rules.model_variables import ModelVariables, TableVariable, value_term
+from problog_lite.rules.occurrences import Occurrences, is_comparison, is_control, leaves
 from problog_lite.rules.unification import Arguments
-from problog_lite.rules.value_tests import Outside, ValueTests
+from problog_lite.rules.value_tests import ValueTests
 
 Atom = tuple[str, Arguments]
 
@@ -40,7 +45,7 @@ class Program:
     def __init__(
         self,
         clauses: Sequence[Clause],
-        outside: Mapping[str, Outside],
+        tabled: Mapping[str, TableVariable],
         symbols: Symbols,
         problog_only: bool = False,
     ) -> None:
@@ -49,12 +54,13 @@ class Program:
         self.errors: list[KBError] = []
         self.undefined: list[tuple[Goal, Span]] = []
         self.headed = {(h.functor, len(h.arguments)) for c in clauses for h in c.heads}
-        self.defined = self.headed | {
-            (each.functor, len(each.arguments)) for each in outside.values()
-        }
-        self._tests = None if problog_only else ValueTests(outside, self.defined, self.predicate)
+        self.variables = ModelVariables(tabled, self.headed)
+        self.defined = self.headed | self.variables.families.keys()
+        self._problog_only = problog_only
+        self._ambiguities = Ambiguities(self.variables, clauses, symbols)
+        self._tests = ValueTests(self.variables, self.predicate)
         self._helpers = 0
-        for name, each in outside.items():
+        for name, each in tabled.items():
             if (index := true_index(each.values)) is not None:
                 rule = Rule(each.arguments, (), stands_for=Condition(name, index))
                 self.predicate(each.functor, len(each.arguments)).rules.append(rule)
@@ -75,10 +81,21 @@ class Program:
     def is_defined(self, predicate: Predicate) -> bool:
         return predicate.kind != "named" or (predicate.functor, predicate.arity) in self.defined
 
+    def body(self, clause: Clause, is_asked: bool = False) -> Term | None:
+        """The clause's body, with each comparison of a model variable made a test of its value."""
+        if clause.body is None or self._problog_only:
+            return clause.body
+        goals = leaves(clause.body, is_control)
+        compares = any(isinstance(goal, Compound) and is_comparison(goal) for goal in goals)
+        if not (compares or self.variables.tabled or self.variables.capitalised):
+            return clause.body
+        comparisons = Comparisons(clause, self.variables, self._ambiguities, is_asked)
+        return comparisons.resolved(clause.body)
+
     def helper(self, body: Term, clause: Clause) -> Goal:
         """A call of a new predicate that holds just when the body does."""
         self._helpers += 1
-        arguments = tuple(dict.fromkeys(self.logic_variables(body)))
+        arguments = tuple(dict.fromkeys(logic_variables(body)))
         predicate = Predicate(f"or#{self._helpers}", len(arguments), "helper")
         for option in split(body, ";"):
             predicate.rules.append(Rule(arguments, self.goals(option, clause), clause))
@@ -98,41 +115,32 @@ class Program:
         name = f"{functor}/{arity}" if arity or others else functor
         return IncompleteError(f"Nothing defines {name}.{hint}")
 
-    def logic_variables(self, body: Term, under_negation: bool = True) -> Iterator[Var]:
-        """A capitalised goal, or the name in a value test, is not a logic variable."""
-        waiting = [body]
-        while waiting:
-            term = waiting.pop()
-            if not isinstance(term, Compound):
-                continue
-            if negated_operand(term) is not None:
-                waiting += term.arguments if under_negation else ()
-            elif term.functor in (",", ";", "+"):
-                waiting += reversed(term.arguments)
-            elif self._tests and (test := self._tests.goal(term, None)):
-                yield from variables_in(*test.arguments)
-            else:
-                yield from variables_in(term)
-
     @cached_property
     def constants(self) -> set[Term]:
-        """Every atom, number and string that is an argument somewhere, and every functor."""
+        """Every functor, and every atom, number and string that a logic variable could take."""
         heads = [argument for c in self.clauses for h in c.heads for argument in h.arguments]
-        return constants_in([*heads, *(c.body for c in self.clauses if c.body is not None)])
+        bodies = [clause.body for clause in self.clauses if clause.body is not None]
+        members = [self.variables.families.get(family, {}) for family in self._tests.relations]
+        read = [each for family in members for each in family.values()]
+        values = [
+            term for each in read for term in (*each.arguments, *map(value_term, each.values))
+        ]
+        return constants_in([*heads, *bodies, *values])
 
     def _add(self, clause: Clause) -> None:
         first = clause.heads[0]
         is_negated = any(head.negated for head in clause.heads)
-        if is_negated and self._tests is None and _MINUS_HEAD.match(clause.span.text):
+        if is_negated and self._problog_only and _MINUS_HEAD.match(clause.span.text):
             raise KBError(_NOT_A_NEGATION)
+        term = self.body(clause)
         if first.chance is None:
-            bodies = [None] if clause.body is None else split(clause.body, ";")
+            bodies = [None] if term is None else split(term, ";")
             rules = [Rule(first.arguments, self.goals(body, clause), clause) for body in bodies]
             self._home(first).rules += rules
             return
-        body = self.goals(clause.body, clause)
-        variables = variables_in(*[term for head in clause.heads for term in head.arguments])
-        inner = () if clause.body is None else self.logic_variables(clause.body, False)
+        body = self.goals(term, clause)
+        variables = variables_in(*[each for head in clause.heads for each in head.arguments])
+        inner = () if term is None else logic_variables(term, under_negation=False)
         instance = tuple(dict.fromkeys([*variables, *inner]))
         written = [head.chance for head in clause.heads if head.chance is not None]
         is_fixed = not instance or set(instance).isdisjoint(variables_in(*written))
@@ -156,7 +164,7 @@ class Program:
         return predicate.vetoes
 
     def _goal(self, term: Term, clause: Clause) -> Iterable[Goal]:
-        if self._tests is None and is_compound(term, "-", 1):
+        if self._problog_only and is_compound(term, "-", 1):
             raise KBError(_NOT_A_NEGATION)
         if (operand := negated_operand(term)) is not None:
             return [self._negation(operand, clause)]
@@ -168,11 +176,13 @@ class Program:
             return self.goals(term if functor == "," else arguments[0], clause)
         if indicator == (";", 2):
             return [self.helper(term, clause)]
-        if isinstance(term, Var) and term in self._arguments_of(clause):
+        if functor == value_tests.GROUP:
+            return [self.helper(arguments[0], clause)]
+        if isinstance(term, Compound) and functor in value_tests.TESTS:
+            return self._tests.goals(term)
+        if isinstance(term, Var) and self._is_logic_variable(term, clause):
             message = f"ProbLog's call of a variable, here {functor}, is not supported."
             raise KBError(message, place_of(functor, clause.span))
-        if self._tests and (test := self._tests.goal(term, clause)):
-            return [test]
         if indicator in BUILTINS:
             return [Goal(functor, arguments, BUILTINS[indicator])]
         predicate = self.predicate(*indicator)
@@ -192,9 +202,9 @@ class Program:
         )
         return Goal(goal.functor, goal.arguments, goal.target, negated=True)
 
-    def _arguments_of(self, clause: Clause) -> set[Var]:
-        heads = variables_in(*[term for head in clause.heads for term in head.arguments])
-        return {*heads, *(() if clause.body is None else self.logic_variables(clause.body))}
+    def _is_logic_variable(self, name: Var, clause: Clause) -> bool:
+        seen = Occurrences(clause)
+        return name in (seen.arguments if name in self.variables else seen.counts)
 
     def _add_library(self, predicate: Predicate) -> None:
         predicate.kind = "library"
@@ -205,6 +215,17 @@ class Program:
                 )
 
 
+def logic_variables(body: Term, under_negation: bool = True) -> Iterator[Var]:
+    """Those of a body that `Program.body` gave. A capitalised goal is an atom."""
+
+    def is_open(term: Compound) -> bool:
+        return is_control(term) and (under_negation or negated_operand(term) is None)
+
+    for goal in leaves(body, is_open):
+        if isinstance(goal, Compound) and not is_control(goal):
+            yield from (each for each in variables_in(goal) if not value_tests.is_local(each))
+
+
 def check_directive(directive: Directive) -> None:
     text = term_text(directive.goal)
     if text != "use_module(library(lists))":
@@ -213,19 +234,6 @@ def check_directive(directive: Directive) -> None:
             "The only one is use_module(library(lists)).",
             directive.span.place,
         )
-
-
-def constants_in(terms: Iterable[Term]) -> set[Term]:
-    found: set[Term] = set()
-    waiting = list(terms)
-    while waiting:
-        term = waiting.pop()
-        if isinstance(term, Compound):
-            found.add(term.functor)
-            waiting += term.arguments
-        elif not isinstance(term, Var):
-            found.add(term)
-    return found
 
 
 @cache

@@ -1,6 +1,6 @@
 """Bindings of logic variables. Nothing here recurses, as lists may be very long."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from itertools import count
 
@@ -59,6 +59,19 @@ def unify(left: Arguments, right: Arguments, bindings: Bindings) -> bool:
                 return False
             pairs += zip(first.arguments, second.arguments, strict=True)
     return True
+
+
+def substituted(top: Compound, replacements: Mapping[Term, Term]) -> Term:
+    """The compound with other terms in place of some of its parts, ground ones too."""
+    parts = [top]
+    for part in parts:
+        if part not in replacements:
+            parts += [each for each in part.arguments if isinstance(each, Compound)]
+    done = dict(replacements)
+    for part in reversed(parts):
+        if part not in done:
+            done[part] = Compound(part.functor, tuple(done.get(a, a) for a in part.arguments))
+    return done[top]
 
 
 def canonical(terms: Arguments) -> Arguments:

@@ -1,150 +1,162 @@
-"""Goals such as `Grade = a`, which test the value of a variable and unify nothing."""
+"""Goals that read the value of a model variable, which `comparisons` writes into bodies."""
 
-import re
-from collections.abc import Callable, Mapping, Set
+from collections.abc import Callable, Sequence
 
-from msgspec import Struct
-
-from problog_lite.errors import IncompleteError, KBError, suggestion
-from problog_lite.exact.numbers import read_decimal
+from problog_lite.errors import KBError
+from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.clauses import as_atom
-from problog_lite.language.syntax import Clause
 from problog_lite.language.terms import (
     Compound,
-    Real,
     Term,
     Var,
-    atom_name,
+    chain,
     term_text,
-    variables_in,
 )
-from problog_lite.language.values import Values, true_value, value_index
-from problog_lite.network.variable import TRUE_FALSE, Condition, spelled_truth, true_index
+from problog_lite.network.variable import TRUE_FALSE, Condition, true_index
 from problog_lite.rules.builtins import Indicator
-from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
-from problog_lite.rules.unification import Arguments, is_ground
+from problog_lite.rules.compiled import Goal, Predicate, Rule
+from problog_lite.rules.model_variables import ModelVariables, indicator_of, name_of, value_term
+from problog_lite.rules.unification import (
+    Arguments,
+    Bindings,
+    fresh_variable,
+    is_ground,
+    resolved,
+    unify,
+)
 
-_COMPARISONS = frozenset({"<", ">", "=<", ">=", "=:=", "=\\="})
-_RELATIONS = {"=": True, "==": True, "\\=": False, "\\==": False}
+# No text can hold these functors, since a line end is never part of a name.
+GROUP, _EQUAL, _UNEQUAL, _CONSTANT = "\rgroup", "\r=", "\r\\=", "\rconstant"
+TESTS = frozenset({_EQUAL, _UNEQUAL, _CONSTANT})
+_LOCAL = "_#value"
 
 
-class Outside(Struct, frozen=True):
-    """A variable that tables or arcs define, as the atom that clauses know it by."""
+def test(variable: Term, value: Term, holds: bool) -> Term:
+    """That the variable has this value, which may be a logic variable, or has another."""
+    return Compound(_EQUAL if holds else _UNEQUAL, (_as_term(variable), value))
 
-    functor: str
-    arguments: Arguments
-    values: Values
+
+def constant(variable: Term, other: Term) -> Term:
+    """In `X = rain`, `rain` is a constant. This goal is an error if X suggests otherwise."""
+    return Compound(_CONSTANT, (variable, other))
+
+
+def group(goals: Sequence[Term]) -> Term:
+    """The goals as one, whose local variables make no new instances of the clause."""
+    return Compound(GROUP, (chain(",", goals),))
+
+
+def local_variable(number: int) -> Var:
+    return Var(f"{_LOCAL}{number}")
+
+
+def is_local(variable: Var) -> bool:
+    return variable.name.startswith(_LOCAL)
+
+
+def _as_term(variable: Term) -> Term:
+    return variable.name if isinstance(variable, Var) else variable
 
 
 class ValueTests:
     def __init__(
-        self,
-        outside: Mapping[str, Outside],
-        defined: Set[Indicator],
-        predicate: Callable[[str, int], Predicate],
+        self, variables: ModelVariables, predicate: Callable[[str, int], Predicate]
     ) -> None:
-        self.outside, self.defined, self.predicate = outside, defined, predicate
-        self._families = {(each.functor, len(each.arguments)) for each in outside.values()}
-        self._capitalised = [name for name, arity in defined if not arity and name[:1].isupper()]
-        self._relations: dict[Indicator, Predicate] = {}
+        self.variables, self.predicate = variables, predicate
+        self.relations: dict[Indicator, Predicate] = {}
 
-    def goal(self, term: Term, clause: Clause | None) -> Goal | None:
-        """The goal that this term is, if it is a value test. Only with a clause is it checked."""
-        if (
-            not isinstance(term, Compound)
-            or term.functor not in _RELATIONS
-            or len(term.arguments) != 2
-        ):
-            if clause:
-                self._refuse_a_bare_name(term, clause)
-            return None
-        for subject, value in (term.arguments, term.arguments[::-1]):
-            if test := self._test(subject, value, clause):
-                is_negated = test.negated == _RELATIONS[term.functor]
-                return Goal(test.functor, test.arguments, test.target, is_negated)
-        if clause:
-            self._refuse_a_typo(term, clause)
+    def goals(self, term: Compound) -> list[Goal]:
+        variable, value = term.arguments
+        functor, arguments = as_atom(variable) or ("", ())
+        if term.functor == _CONSTANT:
+            return [Goal(functor, term.arguments, self._refuse_a_value)]
+        is_negated = term.functor == _UNEQUAL
+        if not isinstance(value, Var) and (single := self._single(variable, value, is_negated)):
+            return [single]
+        declared = fresh_variable()
+        relation = self._relation(indicator_of(variable))
+        if not is_negated:
+            return [
+                Goal(functor, (variable, value, declared), self._declared_value),
+                Goal(functor, (*arguments, declared), relation),
+            ]
+        return [
+            Goal(functor, term.arguments, self._require_both),
+            Goal(functor, (*arguments, declared), relation),
+            Goal(functor, (variable, value, declared), self._declared_value, negated=True),
+        ]
+
+    def _single(self, variable: Term, value: Term, is_negated: bool) -> Goal | None:
+        """The one goal that says a test against a known value, where there is one."""
+        name, index = name_of(variable), self.variables.index(variable, value)
+        assert index is not None
+        if name in self.variables.tabled:
+            return Goal(name, (), Condition(name, index), is_negated)
+        functor, arguments = as_atom(variable) or ("", ())
+        is_true = (index == true_index(self.variables.values(variable))) != is_negated
+        if self.variables.is_head(variable) and (is_true or is_ground(variable)):
+            return Goal(functor, arguments, self.predicate(functor, len(arguments)), not is_true)
         return None
 
-    def _test(self, subject: Term, value: Term, clause: Clause | None) -> Goal | None:
-        atom = as_atom(subject)
-        if atom is None or (indicator := (atom[0], len(atom[1]))) not in self.defined:
-            return None
-        name, word = atom_name(*atom), _word(value)
-        if indicator not in self._families:
-            is_name = isinstance(subject, Var) or spelled_truth(word) is not None
-            return self._truth_test(atom, word, clause) if is_name else None
-        if clause and isinstance(subject, Var):
-            _refuse_both_uses(subject, clause)
-        values = self.outside[name].values if name in self.outside else ()
-        is_value = word in values or (true_index(values) is not None and word in ("T", "F"))
-        if name in self.outside and (is_value or is_ground(value)):
-            index = value_index(name, values, word, place_of(word, clause.span)) if clause else 0
-            return Goal(name, (), Condition(name, index), negated=False)
-        return Goal(atom[0], (*atom[1], value), self._relation(indicator))
-
-    def _truth_test(self, atom: tuple[str, Arguments], word: str, clause: Clause | None) -> Goal:
-        truth = True
-        if clause:
-            _refuse_both_uses(Var(atom[0]), clause)
-            truth = not value_index(atom[0], TRUE_FALSE, word, place_of(word, clause.span))
-        return Goal(*atom, self.predicate(atom[0], len(atom[1])), negated=not truth)
-
     def _relation(self, family: Indicator) -> Predicate:
-        """Relates each of a family's variables to each of its values, for `Die = N`."""
-        if family not in self._relations:
-            relation = self._relations[family] = Predicate(family[0], family[1] + 1, "helper")
-            relation.rules += [
-                Rule((*each.arguments, _term(value)), (), stands_for=Condition(name, index))
-                for name, each in self.outside.items()
-                if (each.functor, len(each.arguments)) == family
-                for index, value in enumerate(each.values)
-            ]
-        return self._relations[family]
+        """Relates each of a family's variables to each of its values."""
+        if family in self.relations:
+            return self.relations[family]
+        functor, arity = family
+        relation = self.relations[family] = Predicate(functor, arity + 1, "helper")
+        if family in self.variables.headed:
+            arguments = tuple(fresh_variable() for _ in range(arity))
+            for value in TRUE_FALSE:
+                call = Goal(functor, arguments, self.predicate(*family), value != "true")
+                relation.rules.append(Rule((*arguments, value), (call,)))
+            return relation
+        relation.rules += [
+            Rule((*each.arguments, value_term(value)), (), stands_for=Condition(name, index))
+            for name, each in self.variables.families[family].items()
+            for index, value in enumerate(each.values)
+        ]
+        return relation
 
-    def _refuse_a_bare_name(self, term: Term, clause: Clause) -> None:
-        atom = as_atom(term)
-        for operand in atom[1] if atom and atom[0] in _COMPARISONS else ():
-            name = _word(operand)
-            if name in self.outside and _occurrences(Var(name), clause) == 1:
-                message = f"To compare the value of {name}, name it first: {name} = N, N > 1."
-                raise KBError(message, place_of(name, clause.span))
-        if atom and (atom[0], len(atom[1])) in self._families:
-            for name in [atom_name(*atom)] if is_ground(term) or not atom[1] else self.outside:
-                if name in self.outside and self.outside[name].functor == atom[0]:
-                    true_value(name, self.outside[name].values, place_of(atom[0], clause.span))
+    def _declared_value(self, goal: Arguments, bindings: Bindings, _: Symbols) -> list[Bindings]:
+        """Unify the third argument with the second, spelled as the variable declares it."""
+        variable, value, declared = resolved(goal, bindings)
+        if not isinstance(value, Var):
+            index = self._index(variable, value)
+            if index is None:
+                return []
+            value = value_term(self.variables.values(variable)[index])
+        extended = bindings.copy()
+        return [extended] if unify((declared,), (value,), extended) else []
 
-    def _refuse_a_typo(self, term: Compound, clause: Clause) -> None:
-        """`Grdae = a` would bind a new logic variable, and so always hold."""
-        subject, value = term.arguments
-        if not (self.outside or self._capitalised) or isinstance(value, Compound | Var):
-            return
-        hint = suggestion(_word(subject), [*self.outside, *self._capitalised])
-        is_lone = isinstance(subject, Var) and _occurrences(subject, clause) == 1
-        if (is_lone and subject.name[0] != "_") or (isinstance(subject, str) and hint):  # type: ignore[union-attr]
-            name = _word(subject)
-            raise IncompleteError(f"Nothing defines {name}.{hint}", place_of(name, clause.span))
+    def _index(self, variable: Term, value: Term) -> int | None:
+        name = name_of(variable)
+        if value == variable and name not in self.variables.values(variable):
+            raise KBError(
+                f"On the left of a comparison, {name} stands for its value, but here it meets the "
+                f"constant {name}. To compare with the constant, put it on the right: X = {name}."
+            )
+        return self.variables.index(variable, value)
 
+    def _require_both(self, goal: Arguments, bindings: Bindings, _: Symbols) -> list[Bindings]:
+        variable, value = resolved(goal, bindings)
+        name = name_of(variable)
+        if isinstance(value, Var):
+            raise KBError(
+                f"{name} cannot be told apart from {term_text(goal[1])}, which has no value yet. "
+                "Bind it with an earlier goal."
+            )
+        is_known = name in self.variables.tabled or self.variables.is_head(variable)
+        if is_ground(variable) and not is_known:
+            raise KBError(f"Nothing defines {name}, so it has no value to compare.")
+        return [bindings]
 
-def _occurrences(variable: Var, clause: Clause) -> int:
-    return len(re.findall(rf"(?<!\w){re.escape(variable.name)}(?!\w)", clause.span.text))
-
-
-def _refuse_both_uses(name: Var, clause: Clause) -> None:
-    if name in variables_in(*[term for head in clause.heads for term in head.arguments]):
-        raise KBError(
-            f"{name.name} is a variable of the model, and also a logic variable of this clause. "
-            "Give the logic variable another name.",
-            place_of(name.name, clause.span),
-        )
-
-
-def _word(term: Term) -> str:
-    atom = as_atom(term)
-    return atom[0] if atom and not atom[1] else term_text(term)
-
-
-def _term(value: str) -> Term:
-    if re.fullmatch(r"-?[0-9]{1,100}(\.[0-9]{1,100})?", value):
-        return Real(read_decimal(value)) if "." in value else int(value)
-    return value
+    def _refuse_a_value(self, goal: Arguments, bindings: Bindings, _: Symbols) -> list[Bindings]:
+        variable, other = resolved(goal, bindings)
+        is_value = other != variable and self.variables.index(variable, other) is not None
+        if isinstance(other, Var) or is_value:
+            name, logic = term_text(goal[0]), term_text(goal[1])
+            raise KBError(
+                f"{name} could be a constant here, or the variable's value. For its value, put it "
+                f"on the left: {name} = {logic}. For the constant, write member({logic}, [{name}])."
+            )
+        return [bindings]

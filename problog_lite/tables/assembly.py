@@ -11,11 +11,11 @@ from problog_lite.exact.numbers import ZERO, Number, brief_text, fraction_text
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.spelling import condition_text, name_text, probability_text
-from problog_lite.language.values import Values
+from problog_lite.language.values import IN_A_VECTOR, Values, unclear_order
 from problog_lite.network.variable import Gap, Table, Variable, true_index
 from problog_lite.tables.book import Book
 from problog_lite.tables.meaning import Lookup
-from problog_lite.tables.rows import Cube, Reading, read_row
+from problog_lite.tables.rows import Cube, Reading, read_row, starts_from_0
 
 Entries = tuple[Number | None, ...]
 
@@ -25,11 +25,15 @@ _NAMED_ROWS = 4
 class Draft:
     """A table that may still lack entries, with any lines that state the variable's marginal."""
 
-    def __init__(self, name: str, book: Book, lookup: Lookup, symbols: Symbols) -> None:
+    def __init__(
+        self, name: str, rows: list[syntax.Row], book: Book, lookup: Lookup, symbols: Symbols
+    ) -> None:
         self.name, self.values = name, book.values(name)
-        self.place = book.rows[name][0].span.place if book.rows[name] else book.names[name].place
-        readings = _each(book.rows[name], lambda row: read_row(row, lookup, symbols))
-        mentions = [*book.columns.get(name, ()), *_conditions(book.rows[name])]
+        self.place = rows[0].span.place if rows else book.names[name].place
+        readings = _each(rows, lambda row: read_row(row, lookup, symbols))
+        if self.values is IN_A_VECTOR and starts_from_0(rows[0], lookup):
+            raise unclear_order(name, rows[0].amount.place)
+        mentions = [*book.columns(name), *_conditions(rows)]
         self.parents: dict[str, Values] = {}
         self.arcs: dict[str, Place] = {}
         for mention in mentions:
@@ -56,6 +60,11 @@ class Draft:
         if any(None in row for row in {id(row): row for row in rows}.values()):
             raise self._missing(rows)
         return self.with_law(Table(tuple(rows)))  # type: ignore[arg-type]
+
+    @property
+    def open_rows(self) -> list[int]:
+        """The indices of the rows that lack an entry."""
+        return [index for index, row in enumerate(self.rows) if None in row]
 
     def with_law(self, law: Table | Gap) -> Variable:
         arcs = tuple(self.arcs.values())

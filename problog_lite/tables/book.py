@@ -1,11 +1,12 @@
 """Every statement of a model but its clauses, filed by variable."""
 
+from collections.abc import Iterable
 from itertools import pairwise
 
 from problog_lite.errors import KBError
 from problog_lite.language import syntax
-from problog_lite.language.syntax import Cell, JointBlock, Mention, Row
-from problog_lite.language.values import Values
+from problog_lite.language.syntax import Cell, JointBlock, Mention, Row, is_symmetric
+from problog_lite.language.values import AS_DIGITS, IN_A_VECTOR, Values
 from problog_lite.network.variable import TRUE_FALSE
 
 
@@ -14,12 +15,24 @@ class Book:
         self.names: dict[str, Mention] = {}  # Where each name is first defined or declared.
         self.declared: dict[str, tuple[Mention, Values]] = {}
         self.rows: dict[str, list[Row]] = {}
-        self.columns: dict[str, list[Mention]] = {}  # The parents that `table` headings name.
+        self.blocks: dict[str, list[syntax.TableBlock]] = {}
         self.joints: dict[str, JointBlock] = {}
         self.arcs: dict[str, list[Mention]] = {}  # By the variable that they point at.
+        self._ordered: set[str] = set()  # Those whose `var` lists values.
+        self._in_vectors: set[str] = set()
+        self._as_digits: set[str] = set()
 
     def values(self, name: str) -> Values:
-        return self.declared[name][1] if name in self.declared else TRUE_FALSE
+        values = self.declared[name][1] if name in self.declared else TRUE_FALSE
+        if values is not TRUE_FALSE or name in self._ordered:
+            return values
+        if name in self._in_vectors:
+            return IN_A_VECTOR
+        return AS_DIGITS if name in self._as_digits else TRUE_FALSE
+
+    def columns(self, name: str) -> list[Mention]:
+        """The parents that the headings of the variable's `table` blocks name."""
+        return [parent for block in self.blocks.get(name, ()) for parent in block.parents]
 
     def has_numbers(self, name: str) -> bool:
         return name in self.rows or name in self.joints
@@ -30,22 +43,36 @@ class Book:
             case Row():
                 subject = syntax.mentions(statement.subject)[0]
                 self._rows_of(subject).append(statement)
+                self._note_spellings([statement])
                 return [subject.name]
             case syntax.TableBlock():
                 self._rows_of(statement.subject).extend(statement.rows)
-                self.columns.setdefault(statement.subject.name, []).extend(statement.parents)
+                self._note_spellings(statement.rows)
+                self.blocks.setdefault(statement.subject.name, []).append(statement)
                 return [statement.subject.name]
             case JointBlock():
+                self._note_digits(test for tests, _ in statement.rows for test in tests)
                 return [self._join(variable, statement) for variable in statement.variables]
             case syntax.Declarations():
                 return [self._declare(*declaration) for declaration in statement.variables]
             case syntax.Arcs():
                 names = [self._name(mention) for group in statement.groups for mention in group]
-                for parents, children in pairwise(statement.groups):
+                for parents, children in (p for each in statement.chains for p in pairwise(each)):
                     for child in children:
                         self.arcs.setdefault(child.name, []).extend(parents)
                 return names
         return []
+
+    def _note_spellings(self, rows: Iterable[Row]) -> None:
+        for row in rows:
+            self._note_digits((row.subject, *(row.conditions or ())))
+            if isinstance(row.amount, syntax.Vector) and not is_symmetric(row.amount.entries):
+                self._in_vectors.add(syntax.mentions(row.subject)[0].name)
+
+    def _note_digits(self, sentences: Iterable[syntax.Sentence]) -> None:
+        for sentence in sentences:
+            if isinstance(sentence, syntax.Test) and sentence.value in ("0", "1"):
+                self._as_digits.add(sentence.variable.name)
 
     def _name(self, mention: Mention) -> str:
         if mention.term and not mention.term.is_ground:
@@ -76,6 +103,8 @@ class Book:
             twice = next(cell for i, cell in enumerate(cells) if cell.text in values[:i])
             raise KBError(f"{variable.name} lists the value {twice.text} twice.", twice.place)
         values = TRUE_FALSE if values == TRUE_FALSE else values
+        if cells:
+            self._ordered.add(variable.name)
         first, known = self.declared.setdefault(self._name(variable), (variable, values))
         if known != values:
             message = f"{variable.name} was declared with other values at {first.place}."

@@ -9,7 +9,7 @@ from problog_lite.language.arithmetic import Symbols, evaluate_probability
 from problog_lite.language.spelling import name_text
 from problog_lite.language.values import Values
 from problog_lite.network.events import Is, conjuncts
-from problog_lite.network.variable import TRUE_FALSE
+from problog_lite.network.variable import TRUE_FALSE, true_index
 from problog_lite.tables.meaning import Lookup, event_of
 
 Cube = dict[str, frozenset[int]]  # The values that a line covers, of each parent that it names.
@@ -50,6 +50,13 @@ def cube_of(conditions: tuple[syntax.Sentence, ...], lookup: Lookup) -> Cube:
     return cube
 
 
+def starts_from_0(row: syntax.Row, lookup: Lookup) -> bool:
+    """Whether the row has the value 0 for a true/false parent."""
+    tests = [each for each in row.conditions or () if isinstance(each, syntax.Test)]
+    zeros = [lookup(test.variable)[1] for test in tests if test.value == "0"]
+    return any(true_index(values) is not None for values in zeros)
+
+
 def _whole_row(
     subject: syntax.Sentence, vector: syntax.Vector, name: str, values: Values
 ) -> dict[int, syntax.Expression]:
@@ -59,7 +66,7 @@ def _whole_row(
     if len(vector.entries) == len(values):
         return dict(enumerate(vector.entries))
     counts = f"{name} has {len(values)} values, but this row has {len(vector.entries)} numbers."
-    if values is TRUE_FALSE:
+    if values == TRUE_FALSE:
         fix = f"To give it more values, add: var {name_text(name)} {{a, b, c}}"
         raise IncompleteError(f"{counts} {fix}", vector.place)
     raise KBError(counts, vector.place)
