@@ -41,11 +41,20 @@ class OutOfNumbersError(Exception):
 
 
 class Replay:
-    """The network has no symbols and no cycles. The `certain` variables take no number."""
+    """The network has no symbols and no cycles. The `certain` variables take no number.
+
+    A number on the boundary of two values picks the first or, if `is_strict`, the second.
+    """
 
     def __init__(
-        self, network: Network, allowed: Allowed, certain: frozenset[str], numbers: Row
+        self,
+        network: Network,
+        allowed: Allowed,
+        certain: frozenset[str],
+        numbers: Row,
+        is_strict: bool = False,
     ) -> None:
+        self.is_strict = is_strict
         self.network, self.allowed, self.certain = network, allowed, certain
         self.order = network.in_order()
         self._numbers = iter(numbers)
@@ -80,11 +89,11 @@ class Replay:
             row = tuple(p if value in self.allowed[name] else ZERO for value, p in enumerate(row))
             weight = sum(row, ZERO)
             if self._is_settled(name) or not weight:
-                value = _chosen(row, ZERO) if weight else min(self.allowed[name], default=0)
+                value = self._chosen(row, ZERO) if weight else min(self.allowed[name], default=0)
                 return Draw(name, given, row, value, None, weight)
             row = tuple(p / weight for p in row)
         number = None if name in self.certain else self._next(name)
-        return Draw(name, given, row, _chosen(row, number or ZERO), number, weight)
+        return Draw(name, given, row, self._chosen(row, number or ZERO), number, weight)
 
     def _resampled(self, variable: Variable, values: Values) -> Draw:
         name = variable.name
@@ -99,7 +108,7 @@ class Replay:
         row = tuple(weight / total for weight in weights)
         blanket = {other for each in family for other in (each.name, *each.parents)} - {name}
         given = {other: value for other, value in values.items() if other in blanket}
-        return Draw(name, given, row, _chosen(row, number), number, terms=tuple(terms))
+        return Draw(name, given, row, self._chosen(row, number), number, terms=tuple(terms))
 
     def _row(self, variable: Variable, values: Values) -> Row:
         if isinstance(variable.law, Rules):
@@ -118,12 +127,12 @@ class Replay:
             raise OutOfNumbersError(name)
         return number
 
-
-def _chosen(row: Sequence[Fraction], number: Fraction) -> int:
-    """The first possible value whose cumulative probability reaches the number."""
-    total = ZERO
-    for value, chance in enumerate(row):
-        total += chance
-        if chance and number <= total:
-            return value
-    raise ValueError("The row does not sum to 1.")
+    def _chosen(self, row: Sequence[Fraction], number: Fraction) -> int:
+        """The first possible value whose cumulative probability reaches, or passes, the number."""
+        total = ZERO
+        for value, chance in enumerate(row):
+            total += chance
+            takes_boundary = not self.is_strict or total == 1
+            if chance and (number < total or (number == total and takes_boundary)):
+                return value
+        raise ValueError("The row does not sum to 1.")

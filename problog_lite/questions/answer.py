@@ -1,9 +1,10 @@
 """What every answer has in common, and the one seam through which it reaches `render`."""
 
 from importlib import import_module
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -15,6 +16,11 @@ class Answer(Struct, frozen=True, kw_only=True):
     label: str | None = None
     observed: tuple[str, ...] = ()  # The standing evidence that the answer takes into account.
     notes: tuple[str, ...] = ()
+
+    def with_footnotes(self) -> Self:
+        """With the footnotes of its view among its `notes`, so that programs get them too."""
+        notes = (*self.notes, *renderer("views").footnotes(self))
+        return replace(self, notes=tuple(dict.fromkeys(notes)))
 
     def __str__(self) -> str:
         return str(renderer("text").answer_text(self))

@@ -52,6 +52,11 @@ def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
 
 
 def answer(ask: asks.Ask, context: Context) -> Answer:
+    return computed(ask, context).with_footnotes()
+
+
+def computed(ask: asks.Ask, context: Context) -> Answer:
+    """For marking, where the answer's own view, and so its footnotes, may never be shown."""
     if isinstance(ask.question, COMMANDS):
         raise KBError("This is a command, so it has no answer.", ask.place)
     module, function, uses_evidence = _ENGINES[type(ask.question)]
@@ -60,10 +65,15 @@ def answer(ask: asks.Ask, context: Context) -> Answer:
         found: Answer = engine(ask.question, bound(ask, context))
     except KBError as error:
         raise error.at(ask.place) from None
-    return titled(found, ask, context if uses_evidence else None)
+    return _titled(found, ask, context if uses_evidence else None)
 
 
-def titled(found: Answer, ask: asks.Ask, context: Context | None) -> Answer:
+def titled(found: Answer, ask: asks.Ask, context: Context) -> Answer:
+    """`answer`, for what an engine has found already."""
+    return _titled(found, ask, context).with_footnotes()
+
+
+def _titled(found: Answer, ask: asks.Ask, context: Context | None) -> Answer:
     """The answer under its question, with the evidence of the context that it took into account."""
     observed = found.observed
     if context:

@@ -16,7 +16,7 @@ from problog_lite.network.events import event_variables
 from problog_lite.network.variable import Condition
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
-from problog_lite.questions.probabilities import PARTIAL, distribution_variables
+from problog_lite.questions.probabilities import distribution_variables, require_every_atom
 from problog_lite.questions.setting import Observation, Setting
 from problog_lite.questions.targets import with_indicator
 
@@ -55,6 +55,7 @@ class Ranking(Answer, frozen=True):
 
 
 def answer_best_observation(question: asks.BestObservation, context: Context) -> Ranking:
+    require_every_atom("best observation", "Compare the candidates with P(...).", context)
     asked = syntax.Probability((question.target,), question.givens, question.target.place)
     if own := distribution_variables(asked, context):
         setting, target = context.setting(own, question.givens, whole=True), own[0]
@@ -77,8 +78,7 @@ def answer_best_observation(question: asks.BestObservation, context: Context) ->
         _candidate(name, setting.network[name].values, prior, [each.get(name) for each in given])
         for name in names
     ]
-    notes = [PARTIAL] * (not context.model.is_finite)
-    notes += [_AFTER_A_BELIEF] * any(sensor.kind == "belief" for sensor in setting.sensors)
+    notes = [_AFTER_A_BELIEF] * any(sensor.kind == "belief" for sensor in setting.sensors)
     return Ranking(texts, prior, _ranked(candidates), notes=tuple(notes))
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from fractions import Fraction
 from math import prod
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -28,6 +29,13 @@ Target = Event | tuple[str, ...]  # An event, or the variables whose distributio
 
 DEFAULT_SAMPLES, DEFAULT_SEED = 10_000, 0
 _CHEAP_SECONDS = 0.2
+_FEW_SAMPLES = 50
+_FAR = 5  # Standard errors.
+_SLOW_CHAIN = 2  # The independent samples that each chain should be worth, at least.
+_MISSED = (
+    "The estimate is far from the exact value: the samples missed a rare case. Their spread "
+    "cannot show that, so the error given is the distance from the exact value."
+)
 _METHODS: dict[str, Method] = {
     "prior": "prior",
     "rejection": "rejection",
@@ -88,7 +96,30 @@ def answer_sample(question: asks.Sample, context: Context) -> Estimate:
     tally, chains = setting.explaining(_sampled, method, above, target, setting, samples, seed)
     if tally is None:
         raise _nothing_kept(method, samples, is_possible=exact is not None)
-    return Estimate(method, columns, tally, samples, exact, seed, chains)
+    checked = with_true_errors(tally, exact)
+    notes = _warnings(tally, chains, exact is not None) if checked == tally else (_MISSED,)
+    return Estimate(method, columns, checked, samples, exact, seed, chains, notes=notes)
+
+
+def with_true_errors(tally: Tally, exact: Sequence[Number] | None) -> Tally:
+    """A standard error that the exact value refutes gives way to the distance from that value."""
+    if exact is None:
+        return tally
+    gaps = [abs(float(cast(Fraction, e)) - p) for e, p in zip(exact, tally.shares, strict=True)]
+    pairs = zip(gaps, tally.errors, strict=True)
+    return replace(tally, errors=tuple(gap if gap > _FAR * se else se for gap, se in pairs))
+
+
+def _warnings(tally: Tally, chains: int, has_exact: bool) -> tuple[str, ...]:
+    if tally.effective < _FEW_SAMPLES:
+        cause = "So few samples count that"
+    elif tally.effective < _SLOW_CHAIN * chains:
+        cause = "The chains seldom changed their answer, so"
+    elif not has_exact and not all(tally.shares):
+        cause = "An outcome was never drawn. If it is a rare explanation of unlikely evidence,"
+    else:
+        return ()
+    return (f"{cause} the estimate may be further off than its standard error says.",)
 
 
 def require_numbers(network: Network) -> None:

@@ -32,17 +32,21 @@ def markable(ask: asks.Ask) -> asks.Ask:
     return ask
 
 
-def marked_part(question: asks.Question, right: Answer) -> Answer:
-    """Of a replay of given random numbers, only the estimate is marked."""
+def marked_parts(question: asks.Question, right: Answer) -> list[Answer]:
+    """Each answer that passes. Of a replay, it is the estimate by either convention."""
     if not isinstance(question, asks.Sample):
-        return right
+        return [right]
     from problog_lite.questions.replaying import Replayed
 
     assert isinstance(right, Replayed)
-    found: Answer = probabilities.Probability(right.numbers[0])
-    if right.columns:
-        found = probabilities.Distribution(right.columns, right.numbers)
-    return replace(found, observed=right.observed, notes=right.notes)
+    found = [
+        probabilities.Distribution(right.columns, numbers)
+        if right.columns
+        else probabilities.Probability(numbers[0])
+        for numbers in (right.numbers, right.strict_numbers)
+        if numbers
+    ]
+    return [replace(each, observed=right.observed, notes=right.notes) for each in found]
 
 
 def key_for(

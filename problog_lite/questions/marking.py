@@ -16,7 +16,7 @@ from problog_lite.questions import asking
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.answer_key import Arithmetic, Key
 from problog_lite.questions.context import Context
-from problog_lite.questions.key_choice import key_for, markable, marked_part
+from problog_lite.questions.key_choice import key_for, markable, marked_parts
 from problog_lite.questions.number_keys import DistributionKey
 from problog_lite.questions.rationing import Ration, Spending
 from problog_lite.questions.slips import Slip, SlipFinder
@@ -51,9 +51,11 @@ class Marker:
         """Raises `KBError` if the question fails, or has no one right answer."""
         self.ask = markable(ask)
         context = replace(context, exact=True)
-        self.right = marked_part(self.ask.question, asking.answer(self.ask, context))
+        rights = marked_parts(self.ask.question, asking.computed(self.ask, context))
         self.context = asking.bound(self.ask, context)
-        self.key: Key = key_for(self.ask.question, self.right, self._within(), self.context)
+        within = self._within()
+        self._keys = [(key_for(self.ask.question, r, within, self.context), r) for r in rights]
+        self.key, self.right = self._keys[0]
         self.symbols = {**self.context.model.symbols, **self.key.own_symbols}
         self._finders: dict[Key, SlipFinder] = {}
 
@@ -70,8 +72,12 @@ class Marker:
     def mark_cell(self, cell: Cell, value: Arithmetic) -> Checked:
         if not cell.text:
             raise KBError("The answer is missing.", cell.place)
+        found = [self._judged(cell, value, key, right) for key, right in self._keys]
+        return next((each for each in found if each.passed), found[0])
+
+    def _judged(self, cell: Cell, value: Arithmetic, key: Key, right: Answer) -> Checked:
         try:
-            key = self.key.suited_to(cell)
+            key = key.suited_to(cell)
             found = key.judge(cell, value)
         except KBError as error:
             raise error.at(cell.place) from None
@@ -79,7 +85,7 @@ class Marker:
         return Checked(
             found.verdict,
             cell.text,
-            key.right if isinstance(key, DistributionKey) else self.right,
+            key.right if isinstance(key, DistributionKey) else right,
             key.text,
             key.numbers,
             found.remark,

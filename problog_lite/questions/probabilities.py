@@ -133,17 +133,28 @@ def answer_listing(question: asks.Listing, context: Context) -> Answer:
         return _distribution(names, question.givens, context)
     if question.kind == "cpt":
         return _conditional_table(names, question.givens, context)
+    if not names:
+        instead = "map A, B" if question.kind == "mpe" else "P(A)"
+        require_every_atom(question.kind, f"Name the atoms, as in: {instead}", context)
     setting = context.setting(names, question.givens, whole=not names)
-    notes = () if names or context.model.is_finite else (PARTIAL,)
     if not (names or setting.variables):
         raise KBError("The model has no variables.")
     if question.kind != "marginals":
-        return _assignment(names, setting, notes)
+        return _assignment(names, setting)
     found = setting.marginals(setting.variables)
     rows = zip(
         _columns(setting.network, setting.variables), map(tuple, found.values()), strict=True
     )
-    return Marginals(tuple(rows), exact=context.exact, notes=notes)
+    return Marginals(tuple(rows), exact=context.exact)
+
+
+def require_every_atom(word: str, advice: str, context: Context) -> None:
+    """An answer about every variable would be wrong for a part of them."""
+    if not context.model.is_finite:
+        raise LimitError(
+            f"`{word}` needs every atom of the program, and they cannot all be listed: they are "
+            f"endless, or pass the limit of {limits.GROUND_ATOMS:,}. {advice}"
+        )
 
 
 def _distribution(names: Sequence[str], givens: Sequence[syntax.Given], context: Context) -> Answer:
@@ -173,7 +184,7 @@ def _conditional_table(
     return ConditionalTable(own, given, tuple(rows), exact=context.exact)
 
 
-def _assignment(names: Sequence[str], setting: Setting, notes: tuple[str, ...]) -> Answer:
+def _assignment(names: Sequence[str], setting: Setting) -> Answer:
     from problog_lite.inference.explanation import most_probable
 
     if not names:
@@ -181,7 +192,7 @@ def _assignment(names: Sequence[str], setting: Setting, notes: tuple[str, ...]) 
         names = [name for name in setting.variables if name not in settled]
     best = setting.explaining(most_probable, setting.network, names, setting.evidence)
     columns = _columns(setting.network, names)
-    return Assignment(columns, best.assignments, best.complete, best.probability, notes=notes)
+    return Assignment(columns, best.assignments, best.complete, best.probability)
 
 
 def _columns(network: Network, names: Sequence[str]) -> tuple[Column, ...]:

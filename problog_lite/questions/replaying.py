@@ -1,15 +1,16 @@
 """`sample ... using`: a homework's random numbers, replayed draw by draw."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from fractions import Fraction
-from itertools import count, islice
+from itertools import accumulate, count, islice
 
 from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
-from problog_lite.exact.numbers import ZERO, brief_text
-from problog_lite.inference.replay import OutOfNumbersError, Replay, Row, Sample, Values
+from problog_lite.exact.numbers import ZERO, brief_text, exact_text
+from problog_lite.inference.replay import Draw, OutOfNumbersError, Replay, Row, Sample, Values
 from problog_lite.inference.tallies import Allowed, Method, allowed_values, weighted_tally
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
@@ -18,7 +19,13 @@ from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import Role, Rules
 from problog_lite.questions.context import Context
-from problog_lite.questions.estimates import Estimate, Target, cheap_answer, require_numbers
+from problog_lite.questions.estimates import (
+    Estimate,
+    Target,
+    cheap_answer,
+    require_numbers,
+    with_true_errors,
+)
 from problog_lite.questions.probabilities import Column
 from problog_lite.questions.setting import Setting
 
@@ -34,12 +41,12 @@ class Replayed(Estimate, frozen=True, kw_only=True):
     start: Sample | None  # Of a Gibbs chain. It is not counted.
     weights: Row  # The total for each outcome: true then false, for an event.
     unused: int  # How many of the numbers were left over.
+    strict_numbers: Row | None  # The estimate where u < p gives true, if that is another.
 
     @property
     def numbers(self) -> Row:
         """The estimate of each outcome, as an exact fraction."""
-        total = sum(self.weights, ZERO)
-        return tuple(weight / total for weight in self.weights)
+        return _shares(self.weights)
 
 
 def replayed(
@@ -68,6 +75,13 @@ def replayed(
     weights, squares = _totals(drawn, target, network)
     if not any(weights):
         raise _nothing_kept(drawn, method)
+    strict = None
+    if any(_is_on_boundary(draw) for s in [*filter(None, [start]), *drawn] for draw in s.draws):
+        with suppress(KBError):  # By that convention the numbers may give no estimate.
+            again = Replay(network, allowed, certain, numbers, is_strict=True)
+            others, _ = _totals(_run(again, method, wanted, question.using[-1])[1], target, network)
+            if any(others) and _shares(others) != _shares(weights):
+                strict = _shares(others)
     own = set(setting.variables)
     top = max(sample.weight for sample in drawn)
     tally = weighted_tally(
@@ -79,7 +93,7 @@ def replayed(
         method,
         columns,
         # The steps of one short chain are too alike to tell how far off they are.
-        replace(tally, errors=()) if start else tally,
+        replace(tally, errors=()) if start else with_true_errors(tally, exact),
         len(drawn),
         exact,
         network=network,
@@ -95,6 +109,26 @@ def replayed(
         start=start,
         weights=weights,
         unused=len(numbers) - sum(map(_numbers_used, [*drawn, *filter(None, [start])])),
+        strict_numbers=strict,
+        notes=(_boundary_note(strict, bool(columns)),) if strict else (),
+    )
+
+
+def _shares(weights: Row) -> Row:
+    total = sum(weights, ZERO)
+    return tuple(weight / total for weight in weights)
+
+
+def _is_on_boundary(draw: Draw) -> bool:
+    return draw.number in [*accumulate(draw.row)]
+
+
+def _boundary_note(strict: Row, is_distribution: bool) -> str:
+    texts = list(map(exact_text, strict))
+    estimate = f"<{', '.join(texts)}>" if is_distribution else texts[0]
+    return (
+        "A random number lies exactly on a boundary. In a course where u < p gives true, the "
+        f"estimate is {estimate}, which is right too."
     )
 
 

@@ -21,7 +21,17 @@ _DIVIDES = "it would divide by zero"
 
 def requirements(sides: list[syntax.Expression], context: Context) -> list[Requirement]:
     """Each one once, and none that is free of symbols."""
-    found = [*_of_model(context.model), *(r for side in sides for r in _of_side(side, context))]
+    # Where the atoms cannot all be listed, those of the question must still be valid.
+    asked = [
+        name
+        for side in sides
+        for part in _parts(side)
+        if isinstance(part, syntax.Probability)
+        for given in (*part.events, *part.givens)
+        for name in context.given_variables(given)
+    ]
+    found = list(_of_model(context.model, asked))
+    found += (each for side in sides for each in _of_side(side, context))
     distinct: dict[tuple[Number, str], Requirement] = {}
     for each in found:
         if not isinstance(each.number, Fraction):
@@ -29,7 +39,7 @@ def requirements(sides: list[syntax.Expression], context: Context) -> list[Requi
     return list(distinct.values())
 
 
-def _of_model(model: Model) -> Iterator[Requirement]:
+def _of_model(model: Model, asked: list[str]) -> Iterator[Requirement]:
     def value(expression: syntax.Expression) -> Number:
         return evaluate(expression, model.symbols)
 
@@ -39,7 +49,7 @@ def _of_model(model: Model) -> Iterator[Requirement]:
             # A joint's own numbers count, not the quotients that the chain rule makes of them.
             if isinstance(definition, syntax.JointBlock):
                 yield from _of_chance(value(amount), "a row of the joint")
-    for variable in model.whole():
+    for variable in model.whole(asked):
         subject = "a disjunction" if variable.role is Role.CHOICE else variable.name
         if not variable.from_joint:
             for number in {each for each in entries(variable) if isinstance(each, Formula)}:

@@ -38,6 +38,7 @@ class Proofs(Answer, frozen=True):
     atom: str
     proofs: tuple[Argument, ...]
     complete: bool
+    has_evidence: bool = False  # Which the probabilities are prior to.
 
 
 def answer_why(question: asks.Why, context: Context) -> Proofs:
@@ -54,11 +55,11 @@ def answer_why(question: asks.Why, context: Context) -> Proofs:
             f"{limits.PROOF_STEPS:,} steps. P({atom}) does not need it."
         )
     notes = ["Symbols have no order, so shorter proofs come first."] * search.has_symbols
-    if context.standing or context.model.evidence_clauses:
+    if has_evidence := bool(context.standing or context.model.evidence_clauses):
         notes.append("These probabilities take no account of the evidence.")
     proofs = tuple(_argument(proof, search.network) for proof in found[: limits.LISTED_PROOFS])
     complete = len(found) == len(proofs) and not search.is_exhausted
-    return Proofs(atom, proofs, complete, notes=tuple(notes))
+    return Proofs(atom, proofs, complete, has_evidence, notes=tuple(notes))
 
 
 def _argument(proof: Proof, network: Network) -> Argument:

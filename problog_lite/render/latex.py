@@ -19,10 +19,11 @@ from problog_lite.render.document import (
     Verbatim,
     line,
 )
+from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.figure import Figure
 from problog_lite.render.tex_letters import escaped, printed_width, typewritten
 from problog_lite.render.tex_math import Notation
-from problog_lite.render.text import heading_text, part_text, with_shortening_note
+from problog_lite.render.text import heading_text, with_shortening_note
 from problog_lite.render.views import blocks
 
 _MATH = Notation(lambda text: f"\\text{{{escaped(text)}}}", "\\allowbreak ")

@@ -11,12 +11,13 @@ from problog_lite.network.graph import Graph
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.drawing import Drawing
 from problog_lite.render.document import Bar, Block, Grid, Inline, Line, Picture, Verbatim
+from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.dot import svg_text
 from problog_lite.render.pictures.marking import figure_of
 from problog_lite.render.pictures.mermaid import mermaid_text
 from problog_lite.render.pictures.terminal import terminal_text
 from problog_lite.render.tex_math import Notation
-from problog_lite.render.text import heading_text, part_text, printable, with_shortening_note
+from problog_lite.render.text import heading_text, printable, with_shortening_note
 from problog_lite.render.views import blocks
 
 # MathJax's `\text` takes no commands, so these signs stand outside it.

@@ -2,33 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
 from itertools import groupby, zip_longest
 
 from msgspec import Struct
 
 from problog_lite.questions.answer import Answer
 from problog_lite.render.document import (
-    Bar,
     Block,
     Grid,
     Line,
     Math,
-    Name,
     Picture,
     Ratio,
-    SumOver,
     Tone,
     Value,
     Verbatim,
     line,
 )
-from problog_lite.render.values import is_shortened, value_text
+from problog_lite.render.parts import Part
+from problog_lite.render.parts import part_text as part_text
+from problog_lite.render.values import is_shortened
 from problog_lite.render.views import blocks
 
-Part = str | Name | Value | Ratio | SumOver | Math | Bar
-
-_BAR_WIDTH = 20
 _REMARK_COLUMN = 72
 _COLOURS: dict[Tone, str] = {"good": "32", "bad": "31", "faint": "2", "strong": "1"}
 _ASCII = str.maketrans(
@@ -72,25 +67,6 @@ def with_shortening_note(shown: Sequence[Block]) -> Sequence[Block]:
     return [*shown, _SHORTENED] if is_cut else shown
 
 
-def part_text(part: Part) -> str:
-    match part:
-        case str():
-            return part
-        case Name():
-            return part.text
-        case Value():
-            return value_text(part)
-        case Ratio():
-            return f"{_operand_text(part.top)} / {_operand_text(part.bottom)}"
-        case SumOver():
-            return f"Σ[{', '.join(part.names)}] "
-        case Bar():
-            return (
-                "█" * round(part.number * _BAR_WIDTH) if isinstance(part.number, Fraction) else ""
-            )
-    return "".join(map(part_text, part.parts))
-
-
 def printable(text: str, terminal: Terminal = PLAIN) -> str:
     text = _CONTROLS.sub("?", text)
     return text if terminal.unicode else text.translate(_ASCII)
@@ -124,13 +100,6 @@ def _grid_lines(grid: Grid, terminal: Terminal) -> list[str]:
     if grid.header:
         lines[0] = _toned(lines[0], "strong", terminal)
     return lines
-
-
-def _operand_text(operand: Math) -> str:
-    text = outside = part_text(operand)
-    while (shorter := re.sub(r"\([^()]*\)|\[[^][]*\]", "", outside)) != outside:
-        outside = shorter
-    return f"({text})" if re.search(r"[ /*]", outside.strip()) else text
 
 
 def _toned(text: str, tone: Tone, terminal: Terminal) -> str:

@@ -7,6 +7,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Literal
 
+from msgspec.structs import replace
+
 from problog_lite.errors import KBError
 from problog_lite.inference.progress import Advance
 from problog_lite.questions.answer import Answer
@@ -31,15 +33,22 @@ class Output:
             unicode="utf" in (sys.stdout.encoding or "").lower(),
         )
         self._separator = ""
+        self._waiting_notes: list[str] = []  # For the next answer in JSON or LaTeX.
 
     def answer(self, answer: Answer, titled: bool = True) -> None:
         """Unless `titled`, text leaves the question out, as it is on the screen already."""
         if not getattr(answer, "passed", True):
             self.status = max(self.status, CHECK_FAILED)
+        if self.form == "json" and isinstance(answer, Done):
+            self._waiting_notes += answer.notes
+            return
+        if self._waiting_notes:
+            notes = dict.fromkeys([*self._waiting_notes, *answer.notes])
+            answer, self._waiting_notes = replace(answer, notes=tuple(notes)), []
         if self.form == "json":
             from problog_lite.render.records import answer_lines
 
-            for record in [] if isinstance(answer, Done) else answer_lines(answer):
+            for record in answer_lines(answer):
                 print(json.dumps(record))
         elif self.form == "latex":
             print(answer.latex(), end="\n\n")
@@ -57,15 +66,21 @@ class Output:
         if self.form == "text":
             print(printable(text, self.terminal))
         else:
-            self.note(text)
+            self._aside(text)
 
     def note(self, text: str) -> None:
-        sys.stdout.flush()
-        print(printable(text, self.terminal), file=sys.stderr)
+        """Whoever keeps JSON or LaTeX never sees standard error, so the next answer has it too."""
+        self._aside(text)
+        if self.form != "text":
+            self._waiting_notes.append(text)
 
     def error(self, error: KBError) -> None:
         self.status = BAD_INPUT
-        self.note(str(error) if error.place else f"problog-lite: {error}")
+        self._aside(str(error) if error.place else f"problog-lite: {error}")
+
+    def _aside(self, text: str) -> None:
+        sys.stdout.flush()
+        print(printable(text, self.terminal), file=sys.stderr)
 
 
 @contextmanager

@@ -1,9 +1,8 @@
 """Estimates from random samples, always marked as such."""
 
-from fractions import Fraction
 from itertools import product
 from math import floor, log10
-from typing import Any, cast
+from typing import Any
 
 from problog_lite.exact.numbers import exact_text
 from problog_lite.questions.estimates import Estimate
@@ -16,9 +15,6 @@ METHOD_NAMES = {
     "weighting": "likelihood weighting",
     "gibbs": "Gibbs sampling",
 }
-_FEW_SAMPLES = 50
-_FAR = 5  # Standard errors.
-_SLOW_CHAIN = 2  # The independent samples that each chain should be worth, at least.
 
 
 def describe(answer: Estimate) -> list[Block]:
@@ -31,7 +27,7 @@ def describe(answer: Estimate) -> list[Block]:
         estimate, error = figures[0]
         shown = [line("Estimate ", math(f"≈ {estimate}"), f", with standard error {error}.")]
         shown += exact_line(answer)
-    return [*shown, line(_origin(answer), tone="faint"), *_warnings(answer)]
+    return [*shown, line(_origin(answer))]
 
 
 def record(answer: Estimate) -> dict[str, Any]:
@@ -83,17 +79,3 @@ def _origin(answer: Estimate) -> str:
         detail += f", worth about {round(tally.effective):,} independent ones"
     count = f"{answer.samples:,} sample{'s' * (answer.samples != 1)}"
     return f"By {METHOD_NAMES[answer.method]} with seed {answer.seed}: {count}{detail}."
-
-
-def _warnings(answer: Estimate) -> list[Block]:
-    effective, chains = answer.tally.effective, answer.chains
-    beside = zip(answer.exact or (), answer.tally.shares, answer.tally.errors, strict=False)
-    if any(abs(float(cast(Fraction, exact)) - p) > _FAR * error for exact, p, error in beside):
-        return [line("The estimate is far from the exact value: the samples missed a rare case.")]
-    if effective < _FEW_SAMPLES:
-        cause = "So few samples count that"
-    elif effective < _SLOW_CHAIN * chains:
-        cause = "The chains seldom changed their answer, so"
-    else:
-        return []
-    return [line(f"{cause} the estimate may be further off than its standard error says.")]

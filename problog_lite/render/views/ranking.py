@@ -39,7 +39,7 @@ def describe(answer: Ranking) -> list[Block]:
     meaning = _OF_AN_EVENT if len(answer.targets) == 1 else _OF_A_VARIABLE
     blocks = [_verdict(answer), *beliefs, BLANK, ranking, BLANK, outcomes]
     if rest := len(answer.candidates) - len(shown):
-        blocks.append(line(f"... and {rest:,} more variables, which --json lists.", tone="faint"))
+        blocks.append(line(f"... and {rest:,} more variables, which --json lists."))
     return [*blocks, line(meaning, tone="faint")]
 
 

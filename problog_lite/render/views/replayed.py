@@ -20,8 +20,9 @@ _CONVENTIONS = {
     "prior": "Each sample is drawn in full, and then dropped if it disagrees with the evidence.",
     "rejection": "A sample stops at the first value that disagrees with the evidence.",
     "weighting": "Evidence takes no number, and multiplies the weight.",
-    "gibbs": "The first numbers draw the start, with the evidence fixed. Each later number "
-    "resamples the next\nunobserved variable, and each state after the start is one sample.",
+    "gibbs": "The first numbers draw the start, with the evidence fixed.\n"
+    "Each later number resamples the next unobserved variable.\n"
+    "Each state after the start is one sample.",
 }
 
 

@@ -19,7 +19,7 @@ def describe(answer: Proofs) -> list[Block]:
         heading = f"The list is cut: these are the first {count} minimal proofs of {answer.atom}."
     blocks: list[Block] = [line(heading)]
     for number, proof in enumerate(answer.proofs, 1):
-        blocks += [BLANK, *_proof_lines(number, proof)]
+        blocks += [BLANK, *_proof_lines(number, proof, answer.has_evidence)]
     if count > 1:
         blocks += [
             BLANK,
@@ -39,8 +39,9 @@ def record(answer: Proofs) -> dict[str, Any]:
     return {"kind": "proofs", "atom": answer.atom, "complete": answer.complete, "proofs": proofs}
 
 
-def _proof_lines(number: int, proof: Argument) -> list[Block]:
-    lines: list[Block] = [line(f"{number}. With probability ", Value(proof.probability))]
+def _proof_lines(number: int, proof: Argument, has_evidence: bool) -> list[Block]:
+    kind = "prior probability" if has_evidence else "probability"
+    lines: list[Block] = [line(f"{number}. With {kind} ", Value(proof.probability))]
     for clause in proof.clauses[:_SHOWN_CLAUSES]:
         lines.append(line(_clause_text(clause), indent=2, remark=str(clause.place or "")))
     if (rest := len(proof.clauses) - _SHOWN_CLAUSES) > 0:

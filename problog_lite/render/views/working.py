@@ -9,7 +9,7 @@ from problog_lite.questions.probabilities import keys
 from problog_lite.questions.working import Working
 from problog_lite.render.document import BLANK, Block, Grid, Inline, Line, Math, Value, line, math
 from problog_lite.render.equations import Writer
-from problog_lite.render.text import part_text
+from problog_lite.render.parts import part_text
 from problog_lite.render.values import value_keys
 from problog_lite.steps.algebra import Equation, Independent, Remark, Step, Tabulated
 
