@@ -148,23 +148,26 @@ def test_a_broken_row_is_not_guessed_and_spoils_no_other():
 
 
 def test_an_unreadable_file_scores_nothing():
-    files = {"a/hw.txt": b"q1 = \xff", "b/hw.txt": "q1 = 0.7", "big.txt": "q1 = 0.7\n" * 200_000}
+    files = {"a/hw.xlsx": b"PK\3\4", "b/hw.txt": "q1 = 0.7", "big.txt": "q1 = 0.7\n" * 200_000}
     rows = graded(files)
     assert [row[:2] for row in verdicts(rows)] == [
-        ["a/hw.txt", "0"],
+        ["a/hw.xlsx", "0"],
         ["b/hw.txt", "1"],
         ["big", "0"],
     ]
-    assert "UTF-8" in rows[0]["notes"]
+    assert "workbook" in rows[0]["notes"]
     assert "limit" in rows[2]["notes"]
 
 
 def test_doubts_are_surfaced(capsys):
-    files = {"ada.txt": "q1 = 0.7\nq1 = 0.6\nq9 = 1\n", "class.csv": CLASS.replace("q3", "q33")}
+    files = {
+        "ada.txt": "q1 = 0.7\nq1 = 0.6\nq9 = 1\n",
+        "class.csv": "student,q1,q2,q4\nAda,0.7,yes,",
+    }
     rows = graded(files)
     assert rows[0]["q1 verdict"] == "flagged"
     printed = capsys.readouterr().out
-    for words in ("2 different answers", "q9 = 1", "appears 2 times", "no column for: q3", "q33"):
+    for words in ("2 different answers", "q9 = 1", "appears 2 times", "no column for: q3"):
         assert words in printed
 
 
@@ -224,3 +227,194 @@ def test_bad_input(arguments, table, message, capsys):
     assert main(["grade", *arguments.split()]) == 2
     assert message in capsys.readouterr().err
     assert (Path("class.csv").read_text(), Path("sheet.kb").read_text()) == (table, SHEET)
+
+
+@pytest.mark.parametrize(
+    ("true", "cell", "expected"),
+    [
+        ("0.3", repr(0.1 + 0.2), "rounded"),
+        ("0.079", "0.07900000000000001", "rounded"),
+        ("0.079", "7.899999999999999%", "rounded"),
+        ("2/3", "0.6666666666666666", "rounded"),
+        ("2/3", "0.6666666666661234", "rounded"),
+        ("1", "0.9999999999999999", "rounded"),
+        ("1/30000000", "3.3333333333333327e-08", "rounded"),
+        ("dist O", "<0.4000000000000001, 0.5999999999999999>", "rounded"),
+        ("P(O)", "2/5 = 0.4000000000000001", "exact"),
+        ("2/3", "0.6666666666612345", "wrong"),
+        ("0.3", "0.3000000000100000", "wrong"),
+        ("0", "1.000000000000001e-17", "wrong"),
+    ],
+)
+def test_a_pasted_float_passes_if_it_is_right_to_twelve_digits(true, cell, expected):
+    assert cell_verdict(true, cell) == expected
+
+
+@pytest.mark.parametrize(
+    ("true", "expected"), [("0.96", "close"), ("0.999", "close"), ("1", "exact")]
+)
+def test_a_cell_of_1_passes_only_for_1(true, expected):
+    assert cell_verdict(true, "1") == expected
+
+
+@pytest.mark.parametrize(
+    ("true", "cell"), [("0.707", "0.7"), ("0.284", "0.3"), ("0.96", "1"), ("0.2851", "28.40%")]
+)
+def test_feedback_on_a_cell_is_that_on_the_same_text(true, cell):
+    sheet = f"P(X) = {true}\nq1: P(X)"
+    [typed] = graded({"ada.txt": f"q1 = {cell}"}, sheet)
+    [row] = graded({"class.csv": f"student,q1\nAda,{cell}"})
+    assert row["score"] == "0"
+    assert row["q1 feedback"] == typed["q1 feedback"]
+    assert "last" not in row["q1 feedback"]
+
+
+def form(*headings, rows):
+    return "\n".join(map(",".join, [("Name", *headings), *rows]))
+
+
+TWO = "P(X) = 0.25\nq1: P(X)\nq2: P(~X)\n"
+WORDED = [(name, "Find P(X)", given, "Find P(~X)", "0.75") for name, given in ("A1", "B0", "C1")]
+
+
+def test_a_report_with_the_questions_beside_the_responses():
+    rows = [
+        ("Ada", "Find P(X)", "0.25", "And not?", "3/4"),
+        ("Bob", "Find P(X)", "-", "And not?", "75%"),
+    ]
+    table = form("Question 1", "Response 1", "Question 2", "Response 2", rows=rows)
+    assert [row["score"] for row in graded({"class.csv": table}, TWO)] == ["2", "1"]
+
+
+@pytest.mark.parametrize(
+    ("table", "message"),
+    [
+        (form("q1", "q22", rows=[("A", "0.25", "0.75")]), "no column for q2"),
+        (form("q1", "", rows=[("A", "0.25", "0.75")]), "column 3"),
+        ("q1,The other one\n0.25,0.75", "no column for q2"),
+        (form("q1", "q2", "q1", rows=[("A", "0.25", "0.75", "1")]), "several columns"),
+        (form("Answer 1", "Response 1", "q2", rows=[("A", "0.25", "0.2", "1")]), "several"),
+        ("Name,Question 1,Response 1,q2\nA,P(X)?,1,1\nB,P(~X)?,1,1", "several"),
+        ("Name,Response 1,Response 2,Response 3\nA,7,0.25,0.75", "numbering"),
+        (form("Response 1", rows=[("A", "0.75")]), "numbering"),
+        (form("Q. 1 /1.00", "Q. 2 /1.00", rows=[("A", "1.00", "0.00")]), "no row of headings"),
+        (form("q1", "Yours", "Text", "q2", rows=WORDED), "the same text"),
+        (form("q1", "q2", rows=[("A", "", ""), ("B", "", "")]), "None of the 2"),
+        (form("q1", "q2", rows=[(n, "7", "0.25", "0.75") for n in "AB"]), "more cells"),
+    ],
+)  # fmt: skip
+@pytest.mark.parametrize("others", [[], ["ada.csv"]])
+def test_columns_in_doubt_stop_the_run(table, message, others, capsys):
+    Path("sheet.kb").write_text(TWO)
+    Path("class.csv").write_text(table)
+    Path("ada.csv").write_text(table)
+    assert main(["grade", "sheet.kb", "class.csv", *others, "-o", "marks.csv"]) == 2
+    assert message.replace("the 2", f"the {2 + 2 * len(others)}") in capsys.readouterr().err
+    assert not Path("marks.csv").exists()
+
+
+def test_columns_that_cannot_disagree_are_marked():
+    table = form(
+        "q1", "q2", "q1", "Room", rows=[("A", "0.25", "", "", "7"), ("B", "", "", "1/4", "")]
+    )
+    rows = graded({"class.csv": table}, f"{TWO}q3: draw")
+    assert [row["score"] for row in rows] == ["1", "1"]
+
+
+def results_of(*arguments, status=0):
+    assert main(["grade", *arguments, "-o", "results.json"]) == status
+    return json.loads(Path("results.json").read_text())
+
+
+@pytest.mark.parametrize("given", ["1/50,000", "0.5", "<0.5, 0.5>", "1" * 1020, "seven", ""])
+def test_what_gradescope_shows_at_once_is_the_same_whatever_the_right_answer(given):
+    Path("ada.txt").write_text(f"q1 = {given}")
+    outputs = set()
+    for true in ("1/50000", "1/50", "0.5", "0.123456789"):
+        Path("sheet.kb").write_text(f"P(X) = {true}\nq1: P(X)")
+        outputs.add(results_of("sheet.kb", "ada.txt")["output"])
+    assert outputs == {"" if given else "q1: No answer was given."}
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "sheet.kb nowhere.txt",
+        "sheet.kb empty",
+        "sheet.kb class.csv",
+        "sheet.kb ada.xlsx",
+        "sheet.kb ada.txt bob.txt",
+        "broken.kb ada.txt",
+        "nowhere.kb ada.txt",
+    ],
+)
+def test_gradescope_always_gets_results(arguments):
+    Path("empty").mkdir()
+    Path("broken.kb").write_text("P(X) = 0.625\nq1: check P(Y) = 0.625")
+    for name in ("class.csv", "ada.xlsx", "ada.txt", "bob.txt"):
+        Path(name).write_text("q1 = 0.7")
+    Path("results.json").write_text('{"score": 5}')
+    results = results_of(*arguments.split(), status=2)
+    assert results["score"] == 0
+    assert "could not be marked" in results["output"]
+    assert "625" not in json.dumps(results)
+
+
+def test_gradescope_finds_the_answers_among_a_students_files():
+    Path("work").mkdir()
+    Path("work/answers.txt").write_text("q1 = 0.7")
+    Path("work/README").write_text("It took an hour.")
+    assert results_of("sheet.kb", "work")["score"] == 1
+
+
+@pytest.mark.parametrize(
+    ("answers", "out"),
+    [
+        ("work", "work/a.csv"),
+        ("work", "work/b.json"),
+        ("work/a.csv", "link.csv"),
+        ("work", "sheet.json"),
+    ],
+)
+def test_no_input_is_overwritten(answers, out, capsys):
+    Path("work").mkdir()
+    for name in ("work/a.csv", "work/b.json"):
+        Path(name).write_text(CLASS)
+    Path("link.csv").hardlink_to("work/a.csv")
+    Path("sheet.json").hardlink_to("sheet.kb")
+    before = Path(out).read_text()
+    assert main(["grade", "sheet.kb", answers, "-o", out]) == 2
+    assert "one of the files to be read" in capsys.readouterr().err
+    assert Path(out).read_text() == before
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_files_as_windows_saves_them(encoding):
+    files = {
+        "class.csv": CLASS.replace("Ada", "Zoë").encode(encoding),
+        "cy.txt": "q1 = 7 × 0.1  # déjà vu\r\n".encode(encoding),
+    }
+    assert [row[:2] for row in verdicts(graded(files))] == [
+        ["Zoë", "5.5"],
+        ["Bob", "0"],
+        ["cy", "1"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("question", "passing", "failing"),
+    [
+        ("P(O) using 0.4, 0.1, 0.9, 0.8", ["1/2", "1/4"], "3/4"),
+        ("P(O) using 0.39, 0.1, 0.9, 0.8", ["1/2"], "1/4"),
+        ("P(O) using 0.4, 0.4, 1, 0", ["3/4", "1/4"], "1/2"),
+        ("P(O) by gibbs using 1, 0.4, 0.2", ["1", "1/2"], "0"),
+        ("P(G) using 0, 0.5, 0, 1", ["<0, 1/2, 1/2>", "<0, 0, 1>"], "<1, 0, 0>"),
+    ],
+)
+def test_a_number_on_a_boundary_is_right_by_either_convention(question, passing, failing):
+    model = "P(O) = 0.4\n" + (
+        "var G {a, b, c}\nP(G) = <0.2, 0.3, 0.5>\n" if "G" in question else ""
+    )
+    table = form("q1", rows=[(f"S{i}", f'"{a}"') for i, a in enumerate([*passing, failing])])
+    rows = graded({"class.csv": table}, f"{model}q1: sample {question}")
+    assert [row["score"] for row in rows] == ["1"] * len(passing) + ["0"]

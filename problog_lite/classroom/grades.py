@@ -22,6 +22,7 @@ STATUSES: tuple[Status, ...] = (*VERDICTS, "blank", "unreadable", "flagged")
 
 _SHOWN_CHARACTERS = 200
 _COMMONEST = 3
+_ALIKE = 3  # Fewer students may write the same unreadable words by chance.
 
 
 class Mark(Struct, frozen=True, eq=False):
@@ -83,7 +84,27 @@ def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[Script, ...]
         points = (q.points for q, m in zip(sheet.questions, marks, strict=True) if m.passed)
         notes = (each.fault, *each.notes) if each.fault else each.notes
         scripts.append(Script(each.student, marks, sum(points, Fraction(0)), notes))
+    _check_whole_class(sheet, scripts)
     return tuple(scripts)
+
+
+def _check_whole_class(sheet: Sheet, scripts: Sequence[Script]) -> None:
+    """What fails for everyone alike is a fault of the files, and no student should pay for it."""
+    marks = [mark for script in scripts for mark in script.marks]
+    if len(scripts) > 1 and all(mark.status in ("blank", "unreadable") for mark in marks):
+        reasons = [*(mark.reason for mark in marks), *(n for s in scripts for n in s.notes)]
+        raise KBError(
+            f"None of the {len(scripts):,} students has an answer that can be read, so nothing is "
+            f"marked. {next(filter(None, reasons), 'Every answer is blank.')}"
+        )
+    for position, question in enumerate(sheet.questions):
+        given = [script.marks[position] for script in scripts]
+        is_alike = len(given) >= _ALIKE and len({mark.given for mark in given}) == 1
+        if is_alike and given[0].status == "unreadable" and " " in given[0].given:
+            raise KBError(
+                f"For {question.label}, every student has the same text, which is no answer: "
+                f"{shortened(given[0].given)}\nPut the heading {question.label} over the answers."
+            )
 
 
 def mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
@@ -110,10 +131,12 @@ def mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
 
 
 def _best(texts: Sequence[str], given: str, marker: Marker) -> Mark:
+    """Any of the texts may pass. If none does, the feedback is on the first, which was given."""
     try:
-        checked = min(map(marker.mark, texts), key=lambda each: VERDICTS.index(each.verdict))
+        found = list(map(marker.mark, texts))
     except KBError as error:
         return Mark("unreadable", given, reason=shortened(error.message, _SHOWN_CHARACTERS))
+    checked = next((each for each in found if each.passed), found[0])
     return Mark(checked.verdict, given, checked)
 
 

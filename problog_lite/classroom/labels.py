@@ -17,8 +17,9 @@ _UNKNOWN = re.compile(rf"(?i){_NUMBERED}")
 class Labels:
     """Letter case does not matter, and `Question 1` is `q1`."""
 
-    def __init__(self, labels: Iterable[str]) -> None:
+    def __init__(self, labels: Iterable[str], marked: Iterable[str]) -> None:
         self.labels = tuple(labels)
+        self.marked = tuple(marked)  # The others are left for the teacher.
         alike: dict[str, list[str]] = {}
         for label in self.labels:
             alike.setdefault(_number_of(label), []).append(label)
@@ -40,6 +41,11 @@ class Labels:
         is_plain = bool(found["sign"].strip(" \t,;-–—")) and found.end() < len(text)
         label = self.named(found["label"], is_plain)
         return (label, text[found.end() :].strip()) if label else None
+
+    def is_spelled_out(self, text: str) -> bool:
+        """Whether the text starts with a label itself, and not just with its number."""
+        found = _LEADING.match(text)
+        return found is not None and _folded(found["label"]) in self._exact
 
     def seems_labelled(self, text: str) -> bool:
         return bool(_UNKNOWN.match(text))

@@ -10,27 +10,14 @@ from os.path import basename
 from msgspec import Struct
 
 from problog_lite import limits
+from problog_lite.classroom.columns import Columns, label_columns, matched, name_columns
 from problog_lite.classroom.labels import Labels
-from problog_lite.classroom.submission import Medium, Submission, shortened
+from problog_lite.classroom.submission import Medium, Submission, listed, shortened
 from problog_lite.errors import KBError, Source
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
-_LISTED = 10
-# The likeliest first. A student's name is made of every column that the first match finds.
-_NAME_HEADINGS = [
-    r"student|(?:student'?s? ?|full ?|your )?name",
-    r"(?:first|given|last|family|sur) ?name",
-    r"(?:student ?|user ?)(?:id|number|no)|sid|user ?name|login",
-    r"e-?mail(?: address)?",
-    r"id",
-    r".*\b(?:name|student)\b.*",
-]
 _SUMMARY_ROW = re.compile(r"(?i)(?:(?:grand )?totals?|average|mean|points possible):?")
-_NO_NAME = re.compile(r"(?i).*(?:time|date|score|total|zeit|horodat).*")
-_ABOUT_AN_ANSWER = re.compile(
-    r"(?i)(?:^[-:( ]{0,3}|\[)(?:score|points?|marks?|feedback|verdict|comments?)[])]?$"
-)
 
 
 class _Row(Struct, frozen=True):
@@ -60,14 +47,14 @@ def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submiss
         if header is None:
             raise KBError(
                 f"{source.name} has no row of headings that names the sheet's questions. It needs "
-                f"a row for each student, under headings such as: student,{_listed(labels.labels)}"
+                "a row for each student, under headings such as: "
+                f"student,{listed(labels.labels, ',')}"
             )
         rows = [row for row in _rows(source, header.separator) if row.line > header.row.line]
-    name, names = basename(source.name), _name_columns(header)
-    notes += _column_notes(name, header, names, labels)
+    name, names = basename(source.name), name_columns(header.row.cells, labels)
     rows = [row for row in rows if row.cells != header.row.cells]
     if skipped := [str(row.line) for row in rows if not _is_student(row, names)]:
-        notes.append(f"These lines of {name} are no student's: {_listed(skipped, ', ')}")
+        notes.append(f"These lines of {name} are no student's: {listed(skipped)}")
         rows = [row for row in rows if _is_student(row, names)]
     if len(header.columns) == 1 and _has_labels_below(rows, header, labels):
         raise KBError(
@@ -76,7 +63,10 @@ def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submiss
         )
     if not rows:
         raise KBError(f"{source.name} has headings, but no students below them.")
-    return [_submission(row, header, names, source) for row in rows]
+    sound = [_cells(row, header) for row in rows if not _fault(row, header)]
+    columns = matched(name, header.row.cells, sound, labels)
+    notes += columns.notes
+    return [_submission(row, header, columns, source) for row in rows]
 
 
 def _is_student(row: _Row, names: Sequence[int]) -> bool:
@@ -90,13 +80,17 @@ def _has_labels_below(rows: Sequence[_Row], header: _Header, labels: Labels) -> 
     return 2 * sum(labels.named(cell) is not None for cell in below) > len(below)
 
 
-def _submission(row: _Row, header: _Header, names: Sequence[int], source: Source) -> Submission:
-    cells = row.cells + [""] * (len(header.row.cells) - len(row.cells))
+def _cells(row: _Row, header: _Header) -> list[str]:
+    return row.cells + [""] * (len(header.row.cells) - len(row.cells))
+
+
+def _submission(row: _Row, header: _Header, columns: Columns, source: Source) -> Submission:
+    cells = _cells(row, header)
     origin = f"line {row.line} of {basename(source.name)}"
-    student = shortened(" ".join(cells[column] for column in names), 200) or origin
+    student = shortened(" ".join(cells[column] for column in columns.names), 200) or origin
     if fault := _fault(row, header):
         return Submission(student, origin, {}, fault=f"{fault} See {origin}.")
-    answers = {label: [cells[c] for c in columns] for label, columns in header.columns.items()}
+    answers = {label: [cells[c] for c in own] for label, own in columns.answers.items()}
     has_commas = header.separator == ";"
     medium: Medium = "spreadsheet with decimal commas" if has_commas else "spreadsheet"
     return Submission(student, origin, answers, medium=medium)
@@ -122,7 +116,7 @@ def _header(source: Source, labels: Labels) -> _Header | None:
     found = []
     for separator in _SEPARATORS:
         for row in islice(_rows(source, separator), _TITLE_ROWS):
-            if columns := _label_columns(row.cells, labels):
+            if columns := label_columns(row.cells, labels):
                 found.append(_Header(separator, row, columns))
                 if len(columns) > 1 and any(map(labels.named, row.cells)):
                     break
@@ -132,45 +126,6 @@ def _header(source: Source, labels: Labels) -> _Header | None:
 def _likeness(header: _Header, labels: Labels) -> tuple[int, bool, int, int]:
     is_exact = any(map(labels.named, header.row.cells))
     return min(len(header.columns), 2), is_exact, -header.row.line, len(header.columns)
-
-
-def _label_columns(cells: Sequence[str], labels: Labels) -> dict[str, list[int]]:
-    """A heading is a label or, as forms write it, a label and then the question."""
-    exact: dict[str, list[int]] = {}
-    worded: dict[str, list[int]] = {}
-    for column, cell in enumerate(cells):
-        if label := labels.named(cell):
-            exact.setdefault(label, []).append(column)
-        elif (start := labels.leading(cell)) and not _ABOUT_AN_ANSWER.search(start[1]):
-            worded.setdefault(start[0], []).append(column)
-    return worded | exact
-
-
-def _name_columns(header: _Header) -> list[int]:
-    taken = {column for columns in header.columns.values() for column in columns}
-    free = {
-        column: " ".join(cell[:200].replace("_", " ").split()).strip(":?*. ")
-        for column, cell in enumerate(header.row.cells)
-        if column not in taken
-    }
-    for pattern in _NAME_HEADINGS:
-        if found := [column for column, text in free.items() if re.fullmatch(pattern, text, re.I)]:
-            return found if "first" in pattern else found[:1]
-    others = [column for column, text in free.items() if not _NO_NAME.fullmatch(text)]
-    return ([column for column in others if free[column]] or others)[:1]
-
-
-def _column_notes(name: str, header: _Header, names: Sequence[int], labels: Labels) -> list[str]:
-    used = {*names, *(column for columns in header.columns.values() for column in columns)}
-    unused = [cell for column, cell in enumerate(header.row.cells) if cell and column not in used]
-    missing = [label for label in labels.labels if label not in header.columns]
-    twice = [label for label, columns in header.columns.items() if len(columns) > 1]
-    notes = {
-        f"{name} has no column for": missing,
-        f"{name} has several columns for": twice,
-        f"These columns of {name} are not labels of the sheet, and are not marked": unused,
-    }
-    return [f"{words}: {_listed(items, ', ')}" for words, items in notes.items() if items]
 
 
 def _rows(source: Source, separator: str) -> Iterator[_Row]:
@@ -201,8 +156,3 @@ def _long_cells() -> Iterator[None]:
         yield
     finally:
         csv.field_size_limit(usual)
-
-
-def _listed(items: Sequence[str], separator: str = ",") -> str:
-    shown = [shortened(item, 30) for item in items[:_LISTED]]
-    return separator.join(shown + ["..."] * (len(items) > _LISTED))

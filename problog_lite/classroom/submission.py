@@ -8,6 +8,7 @@ from msgspec import Struct
 
 # A spreadsheet changes what is typed into it. One that writes semicolons has decimal commas.
 Medium: TypeAlias = Literal["text", "spreadsheet", "spreadsheet with decimal commas"]
+_LISTED = 10
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -24,3 +25,8 @@ def shortened(text: str, most: int = 60) -> str:
     """A student's text as one printable line of bounded length."""
     cut = _CONTROLS.sub("?", " ".join(text[: 4 * most].split()))
     return cut if len(cut) <= most and len(text) <= 4 * most else f"{cut[:most]}..."
+
+
+def listed(items: Sequence[str], separator: str = ", ") -> str:
+    shown = [shortened(item, 30) for item in items[:_LISTED]]
+    return separator.join(shown + ["..."] * (len(items) > _LISTED))

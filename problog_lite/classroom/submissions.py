@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from problog_lite import files, limits
+from problog_lite.classroom.columns import UnmatchedColumnsError
 from problog_lite.classroom.labels import Labels
 from problog_lite.classroom.spreadsheets import has_header, read_table
 from problog_lite.classroom.submission import Submission, shortened
@@ -22,17 +23,22 @@ _RUNS_ON = tuple(",=+*/<{([")
 _STRAY_LINES = 3
 
 
+def files_in(names: Sequence[str]) -> list[str]:
+    """A folder stands for the files in it."""
+    return [
+        path
+        for name in names
+        for path in (sorted(map(str, Path(name).glob("[!.]*"))) if os.path.isdir(name) else [name])
+    ]
+
+
 def answer_files(names: Sequence[str], sheet: str) -> list[str]:
-    """Each file once. A folder stands for the files in it, among which the sheet may lie."""
+    """Each file once, without the sheet, which may lie among them. None if none exists."""
     paths: dict[str, str] = {}
-    for name in names:
-        inside = sorted(map(str, Path(name).glob("[!.]*"))) if os.path.isdir(name) else [name]
-        for path in inside:
-            paths.setdefault(os.path.realpath(path), path)
+    for path in names:
+        paths.setdefault(os.path.realpath(path), path)
     paths.pop(os.path.realpath(sheet), None)
-    if not any(map(os.path.exists, paths)):
-        raise KBError(f"There are no answers to mark at {', '.join(names[:3])}.")
-    return list(paths.values())
+    return list(paths.values()) if any(map(os.path.exists, paths)) else []
 
 
 def read_submissions(paths: Sequence[str], labels: Labels) -> tuple[list[Submission], list[str]]:
@@ -40,15 +46,17 @@ def read_submissions(paths: Sequence[str], labels: Labels) -> tuple[list[Submiss
     found: list[Submission] = []
     notes: list[str] = []
     for path, student in zip(paths, _student_names(paths), strict=True):
-        is_table = files.extension(path) in _TABLES + _WORKBOOKS
+        is_table = _is_table(path)
         try:
             source = _source(path, limits.FILE_BYTES if len(paths) == 1 or is_table else None)
             if is_table or (len(paths) == 1 and has_header(source, labels)):
                 found += read_table(source, labels, notes)
             else:
                 found.append(read_text(source, student, labels))
+        except UnmatchedColumnsError:
+            raise
         except KBError as error:
-            if is_table and len(paths) == 1:
+            if all(map(_is_table, paths)):  # Among text files, it is one student's work.
                 raise
             found.append(Submission(student, path, {}, fault=error.message))
     return _with_namesakes_noted(found), notes
@@ -82,9 +90,13 @@ def read_text(source: Source, student: str, labels: Labels) -> Submission:
     return Submission(student, source.name, answers, tuple(strays))
 
 
+def _is_table(path: str) -> bool:
+    return files.extension(path) in _TABLES + _WORKBOOKS
+
+
 def _source(path: str, most: int | None) -> Source:
     if files.extension(path) in _WORKBOOKS:
-        raise KBError(f"{path} is a workbook. Save it as CSV UTF-8, and mark that file.")
+        raise KBError(f"{path} is a workbook. Save it as CSV, and mark that file.")
     if most is None and os.path.isfile(path) and os.path.getsize(path) > limits.ANSWER_FILE_BYTES:
         raise _too_large(path)
     return files.read_source(path)

@@ -70,9 +70,9 @@ def number_readings(text: str, shape: Shape, medium: Medium) -> list[str]:
 
 
 def as_typed(text: str) -> list[str]:
-    """What may have been typed into a cell that shows this number, the likeliest first."""
-    if re.fullmatch(r"0?\.0*[1-9]|1", text):
-        return [f"{text}0" if "." in text else "1.0"]  # It drops the zero of 0.70.
+    """This number, and then what else may have been typed into a cell that shows it."""
+    if re.fullmatch(r"0?\.0*[1-9]", text):
+        return [text, f"{text}0"]  # It drops the zero of 0.70. But 1 is a claim of certainty.
     # It also pads 28.4% to 28.40%, and 1.2e-5 to 1.20E-05.
     if padded := re.fullmatch(r"([0-9]+\.[0-9])0(%|E[-+][0-9]{2})", text):
         return [text, padded[1] + padded[2]]

@@ -6,12 +6,14 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from problog_lite.exact.numbers import Number, decimal_parts
+from problog_lite.exact.numbers import Number, decimal_parts, integer_text
 from problog_lite.language.syntax import Expression, Numeral, Operation
 
 Verdict: TypeAlias = Literal["exact", "rounded", "close", "wrong"]
 VERDICTS: tuple[Verdict, ...] = ("exact", "rounded", "close", "wrong")
 PASSING = VERDICTS[:2]
+
+_FLOAT_DIGITS = 12  # Floating point keeps so many through a long calculation.
 
 
 class Written(Struct, frozen=True):
@@ -36,6 +38,13 @@ class Written(Struct, frozen=True):
         else:
             bottom *= 10**self.exponent
         return 2 * abs(top - self.digits * bottom) <= half_units * bottom
+
+    def is_float_of(self, true: Number) -> bool:
+        """Whether this is a long decimal that is right until the digits of rounding noise."""
+        if abs(self.digits) < 10 ** (_FLOAT_DIGITS - 1):
+            return False
+        unit = 10 ** (len(integer_text(abs(self.digits))) - _FLOAT_DIGITS)
+        return self.is_within(2 * unit - 1, true)
 
 
 def written(expression: Expression, number: Number) -> Written:
@@ -63,7 +72,7 @@ def verdict_of(answer: Written, true: Number, within: Fraction | None = None) ->
         error = answer.number - true
         if isinstance(error, Fraction) and abs(error) <= within:
             return "rounded"
-    if answer.has_two_digits and answer.is_within(1, true):
+    if (answer.has_two_digits and answer.is_within(1, true)) or answer.is_float_of(true):
         return "rounded"
     # A truncated decimal is never more than one off the rounded one.
     if answer.has_two_digits and answer.is_within(3, true):

@@ -4,12 +4,12 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 
 from problog_lite.classroom.grades import Grades, Mark
 from problog_lite.exact.numbers import written_text
-from problog_lite.render.text import part_text
+from problog_lite.render.parts import part_text
 from problog_lite.render.views import checks
 
 # A spreadsheet runs what starts with one of these signs, also after a separator of its own.
@@ -20,6 +20,10 @@ _REASONS = {
     "unreadable": "This could not be read.",
     "flagged": "This is left for the teacher to mark.",
 }
+_UNMARKED = (
+    "This submission could not be marked. Hand in one text file, with each answer after its "
+    "question's label. If you did, tell your teacher."
+)
 
 
 def marks_csv(grades: Grades) -> str:
@@ -53,14 +57,26 @@ def gradescope_json(grades: Grades) -> str:
         }
         for question, mark in zip(grades.sheet.questions, script.marks, strict=True)
     ]
-    unread = [
+    # Students see this at once. Even whether an answer is flagged or unreadable can depend on
+    # the right one, so it says only what the submission alone shows.
+    blank = [
         f"{question.label}: {feedback(mark)}"
         for question, mark in zip(grades.sheet.questions, script.marks, strict=True)
-        if mark.checked is None and mark.reason not in script.notes
+        if mark.status == "blank"
     ]
+    return _results(float(script.score), "\n".join([*script.notes, *blank]), tests)
+
+
+def unmarked_json() -> str:
+    """Gradescope's results for a run that failed. Its error may quote the sheet, so is left out."""
+    return _results(0.0, _UNMARKED, [])
+
+
+def _results(score: float, output: str, tests: Sequence[object]) -> str:
     results = {
-        "score": float(script.score),
-        "output": "\n".join([*script.notes, *unread]),
+        "score": score,
+        "output": output,
+        "stdout_visibility": "hidden",
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",

@@ -7,28 +7,31 @@ from problog_lite import files
 from problog_lite.classroom.grades import Grades, grade
 from problog_lite.classroom.labels import Labels
 from problog_lite.classroom.sheet import read_sheet
-from problog_lite.classroom.submissions import answer_files, read_submissions
+from problog_lite.classroom.submission import Submission
+from problog_lite.classroom.submissions import answer_files, files_in, read_submissions
 from problog_lite.errors import KBError
 from problog_lite.questions.knowledge_base import load
-from problog_lite.render.marks import gradescope_json, marks_csv
+from problog_lite.render.marks import gradescope_json, marks_csv, unmarked_json
 from problog_lite.shell.output import Output
 
 _WRITERS = {".csv": marks_csv, ".json": gradescope_json}
 
 
 def run_grade(sheet: str, answers: list[str], out: str | None, output: Output) -> None:
-    kb = load(sheet)
-    sheet_path = kb.loaded.path or sheet
-    paths = answer_files(answers, sheet_path)
+    inputs = files_in(answers)
     if out is not None:
-        _check_destination(out, [sheet_path, *paths])
+        _check_destination(out, [sheet, *inputs])
+    is_for_gradescope = out is not None and files.extension(out) == ".json"
+    if out and is_for_gradescope:
+        files.write_text(out, unmarked_json())  # It stands if the marking fails, or is killed.
+    kb = load(sheet)
+    if not (paths := answer_files(inputs, kb.loaded.path or sheet)):
+        raise KBError(f"There are no answers to mark at {', '.join(answers[:3])}.")
     problems = read_sheet(kb)
-    submissions, notes = read_submissions(paths, Labels(problems.labels))
-    if out and files.extension(out) == ".json" and len(submissions) > 1:
-        raise KBError(
-            f"Gradescope's results are for one student, and here are {len(submissions):,}. "
-            "For a class, use -o marks.csv."
-        )
+    labels = Labels(problems.labels, (question.label for question in problems.questions))
+    submissions, notes = read_submissions(paths, labels)
+    if is_for_gradescope:
+        submissions = [_of_one_student(submissions, answers)]
     grades = Grades(
         problems,
         grade(problems, submissions),
@@ -41,9 +44,22 @@ def run_grade(sheet: str, answers: list[str], out: str | None, output: Output) -
     output.answer(grades, titled=False)
 
 
+def _of_one_student(submissions: Sequence[Submission], names: Sequence[str]) -> Submission:
+    """A student's folder may hold other files beside the one with the answers."""
+    is_one_folder = len(names) == 1 and os.path.isdir(names[0])
+    answered = [each for each in submissions if each.answers] if is_one_folder else []
+    if len(candidates := answered or submissions) > 1:
+        raise KBError(
+            f"Gradescope's results are for one student, and here are {len(candidates):,}. "
+            "For a class, use -o marks.csv."
+        )
+    return candidates[0]
+
+
 def _check_destination(out: str, inputs: Sequence[str]) -> None:
-    for path in inputs if os.path.exists(out) else ():
-        if os.path.exists(path) and os.path.samefile(path, out):
+    for path in inputs:
+        is_linked = os.path.exists(path) and os.path.exists(out) and os.path.samefile(path, out)
+        if is_linked or os.path.realpath(path) == os.path.realpath(out):
             raise KBError(f"{out} is one of the files to be read. Choose another name for -o.")
     if files.extension(out) not in _WRITERS:
         raise KBError(f"-o takes a .csv file, or a .json file for Gradescope, but this is {out}.")
