@@ -9,11 +9,13 @@ class MoralGraph:
     """Some nodes and their ancestors, in which the members of each family are all neighbours.
 
     The edges are never written out, since a node with 5,000 parents would make millions.
+    A selected node is given already: it joins its parents, but is never reached itself.
     """
 
     def __init__(self, graph: Graph, nodes: Iterable[str]) -> None:
         self.graph = graph
-        self.nodes = graph.ancestors(nodes)
+        self.nodes = graph.ancestors([*nodes, *graph.selected])
+        self.selected = frozenset(graph.selected)
         self.observable = self.nodes - graph.hidden
 
     def families(self, node: str) -> list[str]:
@@ -34,7 +36,7 @@ class MoralGraph:
                     continue
                 families.add(child)
                 for member in (child, *self.graph.parents[child]):
-                    if member in inside:
+                    if member in inside or member in self.selected:
                         continue
                     if member in walls:
                         touched.add(member)

@@ -4,20 +4,31 @@ from collections import deque
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 
-from problog_lite.errors import Place
+from problog_lite.errors import KBError, Place
 
 Neighbours = Callable[[str], Iterable[str]]
+
+_SPELLED_ORDER = 12
 
 
 class Graph:
     """A directed acyclic graph. `parents[child][parent]` is the place that made that arc."""
 
     def __init__(
-        self, parents: Mapping[str, Mapping[str, Place | None]], hidden: Iterable[str] = ()
+        self,
+        parents: Mapping[str, Mapping[str, Place | None]],
+        hidden: Iterable[str] = (),
+        *,
+        latent: Iterable[str] = (),
+        selected: Iterable[str] = (),
+        joints: Iterable[str] = (),
     ) -> None:
         self.parents = parents
-        # Choices, cycles and hidden common causes: they lie on paths, but cannot be observed.
-        self.hidden = frozenset(hidden)
+        self.latent = frozenset(latent)  # The hidden nodes that the model's author named.
+        self.selected = tuple(selected)  # These are given in every question.
+        self.joints = tuple(joints)  # Each is the one parent of the variables of a `joint`.
+        # Also choices, cycles and hidden common causes: they lie on paths, but cannot be observed.
+        self.hidden = self.latent.union(hidden, self.joints)
 
     @cached_property
     def children(self) -> Mapping[str, Sequence[str]]:
@@ -43,6 +54,36 @@ class Graph:
     def descendants(self, nodes: Iterable[str]) -> set[str]:
         """The nodes themselves, and everything below them."""
         return reachable(nodes, self.children.__getitem__)
+
+    def with_selected(self, given: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*given, *self.selected]))
+
+    def joints_among(self, nodes: Iterable[str]) -> list[str]:
+        """The joints that join two ancestors of these nodes. No other can lie on an open path."""
+        above = self.ancestors(nodes) if self.joints else set()
+        return [joint for joint in self.joints if len(above.intersection(self.children[joint])) > 1]
+
+    def without_joints(self) -> "Graph":
+        """Only the arcs that were written."""
+        parents = {
+            child: {parent: place for parent, place in arcs.items() if parent not in self.joints}
+            for child, arcs in self.parents.items()
+            if child not in self.joints
+        }
+        hidden = self.hidden.difference(self.joints)
+        return Graph(parents, hidden, latent=self.latent, selected=self.selected)
+
+    def refuse_joints(self, joints: Iterable[str] | None = None) -> None:
+        """For what needs the arcs within these joints, or by default within any."""
+        for joint in self.joints if joints is None else joints:
+            order = [node for node in self.order if node not in self.hidden]
+            shown = order if len(order) <= _SPELLED_ORDER else [*order[:_SPELLED_ORDER], "..."]
+            raise KBError(
+                f"This needs the arcs among {', '.join(self.children[joint])}, but "
+                "their `joint` gives only numbers, which many networks fit. "
+                f"`rebuild {', '.join(shown)}` writes the network for that order of the "
+                "variables, to use in its place. I(...) works on the joint itself."
+            )
 
 
 def reachable(starts: Iterable[str], neighbours: Neighbours) -> set[str]:

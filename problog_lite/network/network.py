@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from problog_lite.errors import KBError, Place
 from problog_lite.network.graph import Graph, cycles, parents_first, reachable, shortest_route
-from problog_lite.network.variable import TRUE, Role, Rules, Variable
+from problog_lite.network.variable import TRUE, Mark, Role, Rules, Variable
 
 _Derived = TypeVar("_Derived")
 
@@ -39,7 +39,10 @@ class Network:
 
     @cached_property
     def graph(self) -> Graph:
-        """What the prover sees: helpers are skipped, and each cycle's atoms share one parent."""
+        """What the prover sees: helpers are skipped, and each cycle's atoms share one parent.
+
+        So do the variables of each joint, since nobody wrote the chain rule's arcs.
+        """
         parents: dict[str, dict[str, Place | None]] = {}
         cycle_nodes = {self._cycle_name(cycle): cycle for cycle in self.cycles}
         for variable in self:
@@ -50,8 +53,24 @@ class Network:
             arcs = [arc for atom in atoms for arc in parents[atom].items()]
             parents[node] = {parent: place for parent, place in arcs if parent not in atoms}
             parents.update({atom: {node: self[atom].place} for atom in atoms})
+        joint_nodes = {
+            unused_name(f"joint[{', '.join(joint)}]", self.__contains__): joint
+            for joint in self._joints()
+        }
+        for node, joint in joint_nodes.items():
+            parents[node] = {}
+            parents.update({name: {node: self[name].place} for name in joint})
         choices = [variable.name for variable in self if variable.role is Role.CHOICE]
-        return Graph(parents, [*choices, *cycle_nodes])
+        return Graph(
+            parents,
+            [*choices, *cycle_nodes],
+            latent=self.marked(Mark.LATENT),
+            selected=self.marked(Mark.SELECTED),
+            joints=joint_nodes,
+        )
+
+    def marked(self, mark: Mark) -> list[str]:
+        return [variable.name for variable in self if variable.marks and mark in variable.marks]
 
     def derived(self, make: Callable[["Network"], _Derived]) -> _Derived:
         """`make(self)`, computed once for this network."""
@@ -91,6 +110,15 @@ class Network:
                 for parent in _strict_parents(self[name]):
                     if parent in members:
                         raise self._cycle_error(parent, name)
+
+    def _joints(self) -> list[list[str]]:
+        """The variables of each joint. The first by name is a parent of all the others."""
+        joints: dict[str, list[str]] = {}
+        for variable in self:
+            if variable.from_joint and variable.parents:
+                first = min(variable.parents)
+                joints.setdefault(first, [first]).append(variable.name)
+        return sorted(map(sorted, joints.values()))
 
     def _cycle_error(self, parent: str, child: str) -> KBError:
         back = [] if parent == child else shortest_route(parent, child, lambda n: self[n].parents)

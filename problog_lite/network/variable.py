@@ -27,6 +27,16 @@ class Role(Enum):
     HELPER = "helper"  # A certain function of its parents, such as `(a ; b)`. Proofs skip it.
 
 
+class Mark(Enum):
+    """What a causal diagram says of a variable. Only the last two change an answer."""
+
+    EXPOSURE = "exposure"
+    OUTCOME = "outcome"
+    ADJUSTED = "adjusted"
+    LATENT = "latent"  # It can never be given.
+    SELECTED = "selected"  # It is always given.
+
+
 class Table(Struct, frozen=True):
     """One row for each combination of the parents' values, last parent fastest."""
 
@@ -76,6 +86,7 @@ class Variable(Struct, frozen=True):
     arcs: tuple[Place | None, ...] = ()  # Where each parent's arc was made; `place` if empty.
     role: Role = Role.NAMED
     from_joint: bool = False  # Its arcs come from the chain rule, and mean nothing causal.
+    marks: frozenset[Mark] = frozenset()
 
     @property
     def true_value(self) -> int | None:

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.independence.paths import Path
 from problog_lite.independence.reachability import separated
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text
@@ -18,7 +19,7 @@ from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
-from problog_lite.questions.separation import disjoint_sets
+from problog_lite.questions.separation import Independence, disjoint_sets, selection_notes
 from problog_lite.questions.setting import Observation, Setting, with_event
 
 Names = tuple[str, ...]
@@ -47,28 +48,54 @@ class NumericIndependence(Answer, frozen=True):
     counter_example: CounterExample | None = None
     symbols: Names = ()
     impossible_contexts: int = 0
+    on_joint: bool = False  # If so, there are no arcs to compare the numbers with.
 
     def __bool__(self) -> bool:
         return self.counter_example is None
+
+
+class JointIndependence(Independence, frozen=True, kw_only=True):
+    """`I(...)` on a joint. `separated` is the verdict of the numbers, and there are no paths."""
+
+    view = "numerically"
+
+    test: NumericIndependence
+
+    @property
+    def _found(self) -> tuple[Path, ...]:
+        return ()
 
 
 def answer_numerically(question: asks.Numerically, context: Context) -> NumericIndependence:
     claim = question.claim
     bare = [each for each in claim.known if isinstance(each, syntax.Mention)]
     sentences = [each for each in claim.known if not isinstance(each, syntax.Mention)]
-    xs, ys, given = map(context.names, (claim.first, claim.second, bare))
+    sets = [context.names(group) for group in (claim.first, claim.second, bare)]
+    return by_the_numbers(sets, sentences, context)
+
+
+def by_the_numbers(
+    sets: Sequence[Sequence[str]], sentences: Sequence[syntax.Sentence], context: Context
+) -> NumericIndependence:
+    """For the first set, the second and the given one, where these sentences hold."""
+    xs, ys, given = (tuple(dict.fromkeys(group)) for group in sets)
+    if imported := context.model.imported:
+        given = imported.graph.with_selected(given)
     about = [event_variables(context.event([sentence])) for sentence in sentences]
     names = [*xs, *ys, *given, *(name for each in about for name in each)]
     network = context.model.network(names).above(names)
     context.model.require_defined(network, names)
     lone = [each[0] for each in about if len(each) == 1]
-    disjoint_sets(network.graph, xs, ys, [*given, *lone])
+    graph = network.graph
+    disjoint_sets(graph, xs, ys, [name for name in (*given, *lone) if name not in graph.selected])
     setting = _setting(network, sentences, context)
     pins_values = all(name in setting.observed for each in about for name in each)
     known = {*given, *setting.observed}.difference(xs, ys)
     is_separated = pins_values and separated(setting.network.graph, xs, ys, known)
     fixed = tuple(observation.text for observation in setting.observations)
-    answer = NumericIndependence(xs, ys, given, fixed, is_separated)
+    on_joint = bool(graph.joints_among(names))
+    answer = NumericIndependence(xs, ys, given, fixed, is_separated, on_joint=on_joint)
+    answer = replace(answer, notes=selection_notes(graph))
     if is_separated and not sentences:
         return answer
     return _tested(replace(answer, symbols=symbols_in(network)), setting)

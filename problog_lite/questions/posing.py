@@ -122,9 +122,8 @@ class _Posing:
         if len(self.network.variables) > _NAMED_VARIABLES or self.network.cycles:
             return needed
         graph = self.network.graph
-        others = [
-            self.network[name] for name in graph.parents if name not in needed and name != without
-        ]
+        skipped = {*needed.variables, *graph.joints, without}
+        others = [self.network[name] for name in graph.parents if name not in skipped]
         bare = [
             Variable(v.name, v.values, tuple(graph.parents[v.name]), Gap())
             if isinstance(v.law, Rules)

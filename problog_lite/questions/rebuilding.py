@@ -4,6 +4,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from math import prod
 
+from msgspec.structs import replace
+
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ZERO, Number
@@ -17,6 +19,7 @@ from problog_lite.network.network import Network
 from problog_lite.network.variable import Gap, Table, Variable
 from problog_lite.questions.commands import Listing
 from problog_lite.questions.context import Context
+from problog_lite.questions.separation import observable
 from problog_lite.questions.structure import parameters
 
 Row = tuple[Number, ...]
@@ -42,13 +45,22 @@ def answer_rebuild(question: asks.Rebuild, context: Context) -> Rebuilt:
     model.require_defined(network)
     if not model.is_finite:
         raise KBError("This program has atoms that cannot all be listed, so it cannot be rebuilt.")
-    if missing := sorted(set(network.named) - set(order)):
+    graph = network.graph
+    if graph.selected:
+        raise KBError(
+            f"{graph.selected[0]} is selected, which a rebuilt network could not say. Take the "
+            "mark off to rebuild the network as it is before selection."
+        )
+    for name in order:
+        observable(graph, name)
+    if missing := sorted(set(graph.named) - set(order)):
         raise KBError(f"The order must name every variable, and it lacks {listed(missing)}.")
     gaps = [variable for variable in network if isinstance(variable.law, Gap)]
-    for unfinished in (variable for variable in gaps if variable.law != Gap()):
+    # Without numbers the arcs come from d-separation, which cannot see into a joint.
+    for unfinished in (variable for variable in gaps if graph.joints or variable.law != Gap()):
         raise unfinished.missing_numbers()
     variables, incomplete = [], []
-    for name, parents in _boundaries(network.graph, order):
+    for name, parents in _boundaries(graph, order):
         law: Table | Gap = Gap()
         if not gaps:
             parents, rows = _minimal(parents, _conditional(network, name, parents))
@@ -109,4 +121,6 @@ def _minimal(parents: tuple[str, ...], rows: Rows) -> tuple[tuple[str, ...], Row
 
 
 def _parameters(network: Network) -> int:
-    return parameters(network.graph, {v.name: len(v.values) for v in network}).value
+    """The chain rule's tables hold as many free numbers as their joint does, in any order."""
+    tables = Network(replace(variable, from_joint=False) for variable in network)
+    return parameters(tables.graph, {v.name: len(v.values) for v in network}).value

@@ -8,6 +8,7 @@ from problog_lite import limits
 from problog_lite.errors import KBError, suggestion
 from problog_lite.independence.paths import Numbering, Path, paths
 from problog_lite.independence.reachability import separated
+from problog_lite.language.spelling import name_text
 from problog_lite.network.graph import Graph
 from problog_lite.questions.answer import Answer
 
@@ -25,6 +26,7 @@ class Independence(Answer, frozen=True, dict=True):
     given: tuple[str, ...]
     separated: bool
     numbering: Numbering = "nilsson"
+    is_whole: bool = True  # If not, the graph has every open path, but may lack blocked ones.
 
     def __bool__(self) -> bool:
         return self.separated
@@ -37,7 +39,11 @@ class Independence(Answer, frozen=True, dict=True):
     @property
     def complete(self) -> bool:
         """Whether `paths` holds every path."""
-        return len(self._found) <= limits.LISTED_PATHS
+        return self.is_whole and not self.is_cut
+
+    @property
+    def is_cut(self) -> bool:
+        return len(self._found) > limits.LISTED_PATHS
 
     @cached_property
     def _found(self) -> tuple[Path, ...]:
@@ -52,8 +58,13 @@ def prove(
     given: Iterable[str] = (),
     numbering: Numbering = "nilsson",
 ) -> Independence:
-    xs, ys, given = disjoint_sets(graph, xs, ys, given)
+    xs, ys, given = disjoint_sets(graph, xs, ys, (n for n in given if n not in graph.selected))
+    given = graph.with_selected(given)
     return Independence(graph, xs, ys, given, separated(graph, xs, ys, given), numbering)
+
+
+def selection_notes(graph: Graph, effect: str = "so it is always given") -> tuple[str, ...]:
+    return tuple(f"{name_text(name)} is selected, {effect}." for name in graph.selected)
 
 
 def disjoint_sets(graph: Graph, *groups: Iterable[str]) -> list[tuple[str, ...]]:
@@ -71,6 +82,10 @@ def disjoint_sets(graph: Graph, *groups: Iterable[str]) -> list[tuple[str, ...]]
 def observable(graph: Graph, name: str) -> str:
     if name not in graph.parents:
         raise KBError(f"There is no variable {name}.{suggestion(name, graph.named)}")
+    if name in graph.selected:
+        raise KBError(f"{name} is selected, so it is always given and cannot be asked about.")
+    if name in graph.latent:
+        raise KBError(f"{name} is latent, so a question cannot name it.")
     if name in graph.hidden:
         raise KBError(f"{name} is a hidden node, so a question cannot name it.")
     return name

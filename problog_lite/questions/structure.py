@@ -88,16 +88,19 @@ class Parameters(Structure, frozen=True):
 
 
 def blanket(graph: Graph, name: str) -> Blanket:
+    graph.refuse_joints(node for node in graph.joints if name in graph.children[node])
     members = markov_blanket(graph, observable(graph, name), graph.named)
     parents = members.intersection(graph.parents[name])
     children = members.intersection(graph.children[name])
-    coparents = members & {parent for child in children for parent in graph.parents[child]}
+    given_children = children.union(set(graph.selected).intersection(graph.children[name]))
+    coparents = members & {parent for child in given_children for parent in graph.parents[child]}
     linked = members - parents - children - coparents
     return Blanket(graph, name, *map(_sorted, (members, parents, children, coparents, linked)))
 
 
 def separators(graph: Graph, xs: Iterable[str], ys: Iterable[str]) -> Separators:
     xs, ys = disjoint_sets(graph, xs, ys)
+    graph.refuse_joints(graph.joints_among([*xs, *ys]))
     found = list(islice(minimal_separators(graph, xs, ys), limits.LISTED_SETS + 1))
     sets = sorted(map(_sorted, found[: limits.LISTED_SETS]), key=lambda names: (len(names), names))
     return Separators(graph, xs, ys, tuple(sets), len(found) <= limits.LISTED_SETS)
@@ -107,16 +110,17 @@ def independencies(graph: Graph) -> Independencies:
     """Each variable is independent of its other non-descendants, given its parents.
 
     A hidden parent cannot be given, so the variable's blanket among those non-descendants is.
+    The same goes with a selected node, since giving it may open a path.
     """
-    named = graph.named
+    named = [name for name in graph.named if name not in graph.selected]
     statements = []
     for name in named[: limits.LISTED_SETS]:
         above = set(named) - graph.descendants([name])
         given = set(graph.parents[name])
-        if not graph.hidden.isdisjoint(given):
+        if graph.selected or not graph.hidden.isdisjoint(given):
             given = markov_blanket(graph, name, above)
         if others := above - given:
-            statements.append(Statement(name, _sorted(others), _sorted(given)))
+            statements.append(Statement(name, _sorted(others), _sorted(graph.with_selected(given))))
     return Independencies(graph, tuple(statements), len(named) <= limits.LISTED_SETS)
 
 
@@ -127,6 +131,8 @@ def polytree(graph: Graph) -> Polytree:
 def equivalent(graph: Graph, other: Graph) -> Equivalence:
     """By Verma and Pearl's theorem: the same adjacencies, and the same v-structures."""
     difference = _other_variable(graph, other)
+    if difference is None and (graph.selected or other.selected):
+        _require_same_selection(graph, other)
     if difference is None and graph.hidden == other.hidden:
         difference = _other_arcs(graph, other)
     elif difference is None:
@@ -165,6 +171,17 @@ def _other_arcs(graph: Graph, other: Graph) -> Difference | None:
         if collider := extra_v_structure(first, second):
             return Difference("v-structure", collider, first is graph)
     return None
+
+
+def _require_same_selection(graph: Graph, other: Graph) -> None:
+    """Selection can make different graphs agree, and Markov equivalent ones agree under it."""
+    is_alike = set(graph.selected) == set(other.selected) and graph.hidden == other.hidden
+    if not is_alike or _other_arcs(graph, other):
+        raise KBError(
+            "Equivalence cannot be decided: the networks differ, but with selected nodes such as "
+            f"{min(graph.selected + other.selected)} they might still state the same "
+            "independencies."
+        )
 
 
 def _hidden_nodes_differ(graph: Graph, other: Graph) -> KBError:

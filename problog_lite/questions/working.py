@@ -118,6 +118,12 @@ def _solution(
     if is_pair and is_plain and relevant[1] in stated:
         return "Bayes' rule", by_bayes(exercise)
     chosen = method or shortest_method(exercise)
+    on_joint = any(exercise.network[name].from_joint for name in relevant)
+    if on_joint and chosen in ("polytree", "clustering"):
+        raise KBError(
+            f"Working by {chosen} follows arcs, and a `joint` has none. Try `by enumeration`, or "
+            "make a network of it with `rebuild`."
+        )
     if posed.belief:
         solution = with_belief(exercise, *posed.belief, lambda case: solved(case, chosen, order))
     else:
@@ -127,7 +133,7 @@ def _solution(
         for n in relevant
         if n in stated
     ]
-    if chosen != "enumeration" and any(exercise.network[name].from_joint for name in relevant):
+    if on_joint and chosen != "enumeration":
         remarks.append(_SPLIT_JOINT)
     return chosen, replace(solution, steps=(*map(Remark, remarks), *solution.steps))
 

@@ -12,7 +12,7 @@ _SHOWN_ENDS = 12
 
 
 def node_text(graph: Graph, node: str) -> str:
-    return node if node in graph.hidden else name_text(node)
+    return node if node in graph.hidden and node not in graph.latent else name_text(node)
 
 
 def names_text(graph: Graph, nodes: Sequence[str]) -> str:
@@ -51,7 +51,7 @@ def hidden_lines(graph: Graph, nodes: Iterable[str]) -> list[Line]:
     """A line for each kind of hidden node among these, that says what it is."""
     kinds: dict[str, list[str]] = {}
     for node in dict.fromkeys(node for node in nodes if node in graph.hidden):
-        kinds.setdefault(_meaning(node), []).append(node)
+        kinds.setdefault(_meaning(graph, node), []).append(node_text(graph, node))
     return [
         line(f"{'Each of ' * (len(group) > 1)}{listed(group)} {meaning}.", tone="faint")
         for meaning, group in kinds.items()
@@ -62,7 +62,11 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _meaning(hidden: str) -> str:
+def _meaning(graph: Graph, hidden: str) -> str:
+    if hidden in graph.latent:
+        return "is latent, so it cannot be observed"
+    if hidden in graph.joints:
+        return "stands for a `joint`, which does not say how its variables depend on each other"
     if hidden.startswith("choice@"):
         return "is the hidden choice among the heads of an annotated disjunction"
     if hidden.startswith("cycle["):

@@ -90,10 +90,13 @@ def names_text(names: Sequence[str]) -> str:
 def pruning(exercise: Exercise, kept: Iterable[str]) -> list[Step]:
     used = set(kept)
     left_out = [name for name in exercise.network.variables if name not in used]
-    if not left_out:
-        return []
-    reason = "nothing asked or observed lies below, so each table sums to 1"
-    return [Remark(f"Pruned {names_text(left_out)}: {reason}.")]
+    steps: list[Step] = []
+    if pruned := [name for name in left_out if not exercise.network[name].from_joint]:
+        reason = "nothing asked or observed lies below, so each table sums to 1"
+        steps.append(Remark(f"Pruned {names_text(pruned)}: {reason}."))
+    if summed := [name for name in left_out if exercise.network[name].from_joint]:
+        steps.append(Remark(f"Summed {names_text(summed)} out of the joint first."))
+    return steps
 
 
 def normalising(

@@ -19,7 +19,8 @@ Masses = dict[tuple[int, ...], Number]
 
 
 def joint_variables(joint: JointBlock, lookup: Lookup, symbols: Symbols) -> dict[str, Variable]:
-    columns = dict(map(lookup, joint.variables))
+    # By name, so that the order of the columns changes nothing, not even a seeded sample.
+    columns = dict(sorted(map(lookup, joint.variables)))
     place = joint.span.place
     if prod(len(values) for values in columns.values()) > limits.TABLE_CELLS:
         raise LimitError(f"This joint passes the limit of {limits.TABLE_CELLS:,} cells.", place)

@@ -13,7 +13,9 @@ _LABEL_LENGTH = 200
 def figure_of(drawing: Drawing) -> Figure:
     graph, proof = drawing.graph, drawing.proof
     marks, states = ({}, {}) if proof is None else (_node_marks(proof), _arc_states(proof))
-    given, asked = ((), ()) if proof is None else ({*proof.given}, {*proof.xs, *proof.ys})
+    given, asked = (
+        (graph.selected, ()) if proof is None else ({*proof.given}, {*proof.xs, *proof.ys})
+    )
     nodes = [
         Node(
             _label(node),
@@ -31,7 +33,8 @@ def figure_of(drawing: Drawing) -> Figure:
         for child, parents in graph.parents.items()
         for parent in parents
     ]
-    return Figure(tuple(nodes), tuple(arcs), () if proof is None else _caption(proof))
+    caption = () if proof is None else _caption(proof)
+    return Figure(tuple(nodes), tuple(arcs), (*caption, *map(_label, drawing.notes)))
 
 
 def _node_marks(proof: Independence) -> dict[str, dict[str, State]]:
@@ -58,7 +61,7 @@ def _caption(proof: Independence) -> tuple[str, ...]:
         "Shaded: given.": proof.given,
         "Thick: an open path.": not proof.separated,
         "Dashed: a blocked path.": any(path.blocked_by for path in proof.paths),
-        f"Only {len(proof.paths)} paths are marked.": not proof.complete,
+        f"Only {len(proof.paths)} paths are marked.": proof.is_cut,
     }
     return tuple(filter(None, [verdict, " ".join(text for text, shown in key.items() if shown)]))
 

@@ -4,11 +4,21 @@ from typing import Any
 
 from problog_lite.exact.numbers import exact_text
 from problog_lite.language.spelling import probability_text
-from problog_lite.questions.numerically import CounterExample, Names, NumericIndependence
+from problog_lite.questions.numerically import (
+    CounterExample,
+    JointIndependence,
+    Names,
+    NumericIndependence,
+)
 from problog_lite.render.document import Block, Value, line, math
+from problog_lite.render.views import separation
+
+_BY_THE_NUMBERS = "This is decided by the numbers, since a `joint` has no arcs."
 
 
-def describe(answer: NumericIndependence) -> list[Block]:
+def describe(answer: NumericIndependence | JointIndependence) -> list[Block]:
+    if isinstance(answer, JointIndependence):
+        answer = answer.test
     pair = f"{_set_text(answer.xs)} and {_set_text(answer.ys)}"
     known = ", ".join((*answer.given, *answer.fixed))
     given = f" given {{{known}}}" if known else ""
@@ -19,13 +29,20 @@ def describe(answer: NumericIndependence) -> list[Block]:
             line(math(f"{text} = ", Value(number)), indent=1)
             for text, number in zip(_texts(example), (example.before, example.after), strict=True)
         ]
+        if answer.on_joint:
+            shown.append(line(_BY_THE_NUMBERS))
         if symbols:
             shown.append(line(f"Particular values of {symbols} may still make them independent."))
         return shown
     shown = [line(f"Yes: {pair} are independent{given}.", tone="good")]
+    if answer.separated and answer.on_joint:
+        return [*shown, line("The arcs below the `joint` make it so, whatever the numbers are.")]
     if answer.separated:
         return [*shown, line("They are d-separated, so this holds whatever the numbers are.")]
-    shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
+    if answer.on_joint:
+        shown.append(line(_BY_THE_NUMBERS))
+    else:
+        shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
     if symbols:
         shown.append(line(f"It holds identically, for every value of {symbols}."))
     if count := answer.impossible_contexts:
@@ -33,7 +50,9 @@ def describe(answer: NumericIndependence) -> list[Block]:
     return shown
 
 
-def record(answer: NumericIndependence) -> dict[str, Any]:
+def record(answer: NumericIndependence | JointIndependence) -> dict[str, Any]:
+    if isinstance(answer, JointIndependence):
+        return record(answer.test) | separation.record(answer) | {"decided_by": "numbers"}
     example = answer.counter_example
     values = map(exact_text, (example.before, example.after)) if example else ()
     return {

@@ -28,7 +28,7 @@ def describe(proof: Independence) -> list[Block]:
     for path in proof.paths:
         shown += [BLANK, *_path_lines(proof.graph, path)]
     footer = hidden_lines(proof.graph, (node for path in proof.paths for node in path.nodes))
-    if not proof.complete:
+    if proof.is_cut:
         which = "shortest paths" if proof.separated else "shortest paths, open ones first"
         cut = f"The list is cut at the {len(proof.paths)} {which}. The verdict covers every path."
         footer.append(line(cut, tone="faint"))
@@ -55,9 +55,11 @@ def verdict_line(proof: Independence) -> Line:
 def _tally(proof: Independence) -> str:
     total, open_ = len(proof.paths), sum(path.is_open for path in proof.paths)
     state = "blocked" if proof.separated else "open"
+    if not proof.is_whole:
+        return "No path is open." if proof.separated else "A path is open."
     if not total:
         return "No path joins them at all."
-    if not proof.complete:
+    if proof.is_cut:
         if proof.separated:
             return "Every path is blocked."
         how_many = f"At least {total}" if open_ == total else f"{open_}"

@@ -93,7 +93,8 @@ def _separators(answer: Separators) -> Iterator[Block]:
         why = "an arc joins them" if has_arc else "whatever can be observed, some path stays open"
         yield line(f"None exists: no set d-separates {sides}, because {why}.")
     elif answer.sets == ((),):
-        yield line(f"The empty set: {sides} are d-separated when nothing is given.")
+        nothing = "nothing else" if graph.selected else "nothing"
+        yield line(f"The empty set: {sides} are d-separated when {nothing} is given.")
     else:
         number = counted(len(answer.sets), "minimal separating set")
         yield line(f"{sides} have {'' if answer.complete else 'more than '}{number}:")
@@ -104,7 +105,10 @@ def _separators(answer: Separators) -> Iterator[Block]:
 
 def _independencies(answer: Independencies) -> Iterator[Block]:
     graph = answer.graph
-    if answer.statements and graph.hidden:
+    if answer.statements and graph.selected:
+        yield line("Each variable is independent of its other non-descendants, given the selected")
+        yield line("nodes and the variables that screen it off:")
+    elif answer.statements and graph.hidden:
         yield line("Each variable is independent of its other non-descendants, given its parents")
         yield line("or, where a parent is hidden, the variables that screen it off:")
     elif answer.statements:
