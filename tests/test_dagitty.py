@@ -50,7 +50,7 @@ def test_a_selected_node_is_always_given(load, mark):
         *("factorize", "polytree", "parameters", 'equivalent "a.dag"'),
     ):
         assert "S is selected" in kb.ask(question).json()["notes"][0]
-    for question in ("I(X, S)", "blanket S", "rebuild X, Y, S"):
+    for question in ("I(X, S)", "blanket S", "rebuild X, Y, S", "steps P(X | Y)"):
         with pytest.raises(KBError, match="S is selected"):
             kb.ask(question)
     with pytest.raises(KBError, match="no numbers"):
@@ -111,7 +111,7 @@ def test_defaults_are_not_variables(load, text):
 
 def test_the_older_syntax(load):
     kb = load("X E @0,0\nY O @1,0\nZ 1 @0.5,1\n\nZ X @0.2,0.5 Y\nX Y\n")
-    assert kb.ask("factorize").json()["value"] == "P(Z) * P(X | Z) * P(Y | Z, X)"
+    assert kb.ask("factorize").json()["value"] == "P(Z) * P(X | Z) * P(Y | X, Z)"
     assert marks(kb) == {"X": {Mark.EXPOSURE}, "Y": {Mark.OUTCOME}}
     kb = load("\r\nWarm%20up E\r\nInjury O\r\nGenes U\r\n\r\nGenes Warm%20up Injury\r\n\r\n")
     assert kb.ask('separators "Warm up", Injury').sets == ()

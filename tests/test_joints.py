@@ -52,6 +52,7 @@ def test_independence_is_decided_by_the_numbers_and_says_so(question):
 
 def test_check_marks_by_the_numbers():
     assert ask(FAIR, "check I(X, Y) = yes").json()["verdict"] == "exact"
+    assert "decided by the numbers" in str(ask(FAIR, "check I(X, Y) = yes"))
     assert ask(FAIR, "check I(X, Y) = no").json()["verdict"] == "wrong"
 
 

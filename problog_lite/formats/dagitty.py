@@ -129,6 +129,7 @@ def _read_old_syntax(source: Source, drawing: "_Drawing") -> None:
             _add_old_arcs(text, place, drawing)
         else:
             _add_old_node(text, place, drawing)
+    drawing.sort_parents()
 
 
 def _add_old_node(text: str, place: Place, drawing: "_Drawing") -> None:
@@ -195,6 +196,12 @@ class _Drawing:
             for child in pair:
                 self._parents[child][name] = place
         return [*map(self._variable, self._places), *hidden]
+
+    def sort_parents(self) -> None:
+        """Into the order in which the nodes were declared."""
+        rank = {name: position for position, name in enumerate(self._places)}
+        for child, arcs in self._parents.items():
+            self._parents[child] = {name: arcs[name] for name in sorted(arcs, key=rank.__getitem__)}
 
     def _variable(self, name: str) -> Variable:
         arcs, place, marks = self._parents[name], self._places[name], frozenset(self.marks[name])

@@ -76,10 +76,12 @@ class Graph:
     def refuse_joints(self, joints: Iterable[str] | None = None) -> None:
         """For what needs the arcs within these joints, or by default within any."""
         for joint in self.joints if joints is None else joints:
-            order = [node for node in self.order if node not in self.hidden]
+            members = sorted(self.children[joint])
+            skipped = self.hidden.union(members)
+            order = [*members, *(node for node in self.order if node not in skipped)]
             shown = order if len(order) <= _SPELLED_ORDER else [*order[:_SPELLED_ORDER], "..."]
             raise KBError(
-                f"This needs the arcs among {', '.join(self.children[joint])}, but "
+                f"This needs the arcs among {', '.join(members)}, but "
                 "their `joint` gives only numbers, which many networks fit. "
                 f"`rebuild {', '.join(shown)}` writes the network for that order of the "
                 "variables, to use in its place. I(...) works on the joint itself."

@@ -68,7 +68,7 @@ def _on_a_joint(
     else:
         test = numerically.by_the_numbers(sets, (), context)
     return numerically.JointIndependence(
-        network.graph, test.xs, test.ys, test.given, bool(test), test=test
+        network.graph, test.xs, test.ys, test.given, bool(test), test=test, notes=test.notes
     )
 
 

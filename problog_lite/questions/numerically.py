@@ -24,6 +24,8 @@ from problog_lite.questions.setting import Observation, Setting, with_event
 
 Names = tuple[str, ...]
 
+_BY_THE_NUMBERS = "This is decided by the numbers, since a `joint` has no arcs."
+
 
 class CounterExample(Struct, frozen=True):
     """P(x | given) is `before`, and P(x | y, given) is `after`."""
@@ -98,6 +100,8 @@ def by_the_numbers(
     answer = replace(answer, notes=selection_notes(graph))
     if is_separated and not sentences:
         return answer
+    if on_joint and not is_separated:
+        answer = replace(answer, notes=(_BY_THE_NUMBERS,))
     return _tested(replace(answer, symbols=symbols_in(network)), setting)
 
 

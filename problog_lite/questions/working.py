@@ -84,6 +84,10 @@ def _worked(question: asks.Steps, context: Context) -> Working:
     order = context.names(question.order)
     names = [*(event_variables(event) if event else columns), *order]
     setting = context.setting(names, probability.givens)
+    if context.model.imported:
+        for name in context.model.imported.graph.selected:
+            if name not in setting.observed:
+                raise KBError(f"{name} is selected, so it is always given. Put it behind the bar.")
     posed = pose(setting, event or columns, order, context, method in ("polytree", "clustering"))
     _check_order(question.order, order, posed)
     method, solution = _solution(posed, method, order, context)

@@ -13,8 +13,6 @@ from problog_lite.questions.numerically import (
 from problog_lite.render.document import Block, Value, line, math
 from problog_lite.render.views import separation
 
-_BY_THE_NUMBERS = "This is decided by the numbers, since a `joint` has no arcs."
-
 
 def describe(answer: NumericIndependence | JointIndependence) -> list[Block]:
     if isinstance(answer, JointIndependence):
@@ -29,19 +27,13 @@ def describe(answer: NumericIndependence | JointIndependence) -> list[Block]:
             line(math(f"{text} = ", Value(number)), indent=1)
             for text, number in zip(_texts(example), (example.before, example.after), strict=True)
         ]
-        if answer.on_joint:
-            shown.append(line(_BY_THE_NUMBERS))
         if symbols:
             shown.append(line(f"Particular values of {symbols} may still make them independent."))
         return shown
     shown = [line(f"Yes: {pair} are independent{given}.", tone="good")]
-    if answer.separated and answer.on_joint:
-        return [*shown, line("The arcs below the `joint` make it so, whatever the numbers are.")]
     if answer.separated:
         return [*shown, line("They are d-separated, so this holds whatever the numbers are.")]
-    if answer.on_joint:
-        shown.append(line(_BY_THE_NUMBERS))
-    else:
+    if not answer.on_joint:
         shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
     if symbols:
         shown.append(line(f"It holds identically, for every value of {symbols}."))
