@@ -4,11 +4,19 @@ from typing import Any
 
 from problog_lite.exact.numbers import exact_text
 from problog_lite.language.spelling import probability_text
-from problog_lite.questions.numerically import CounterExample, Names, NumericIndependence
+from problog_lite.questions.numerically import (
+    CounterExample,
+    JointIndependence,
+    Names,
+    NumericIndependence,
+)
 from problog_lite.render.document import Block, Value, line, math
+from problog_lite.render.views import separation
 
 
-def describe(answer: NumericIndependence) -> list[Block]:
+def describe(answer: NumericIndependence | JointIndependence) -> list[Block]:
+    if isinstance(answer, JointIndependence):
+        answer = answer.test
     pair = f"{_set_text(answer.xs)} and {_set_text(answer.ys)}"
     known = ", ".join((*answer.given, *answer.fixed))
     given = f" given {{{known}}}" if known else ""
@@ -25,7 +33,8 @@ def describe(answer: NumericIndependence) -> list[Block]:
     shown = [line(f"Yes: {pair} are independent{given}.", tone="good")]
     if answer.separated:
         return [*shown, line("They are d-separated, so this holds whatever the numbers are.")]
-    shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
+    if not answer.on_joint:
+        shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
     if symbols:
         shown.append(line(f"It holds identically, for every value of {symbols}."))
     if count := answer.impossible_contexts:
@@ -33,7 +42,9 @@ def describe(answer: NumericIndependence) -> list[Block]:
     return shown
 
 
-def record(answer: NumericIndependence) -> dict[str, Any]:
+def record(answer: NumericIndependence | JointIndependence) -> dict[str, Any]:
+    if isinstance(answer, JointIndependence):
+        return record(answer.test) | separation.record(answer) | {"decided_by": "numbers"}
     example = answer.counter_example
     values = map(exact_text, (example.before, example.after)) if example else ()
     return {
