@@ -6,9 +6,11 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place, Source
+from problog_lite.errors import KBError, LimitError, Source
 
 FilePath = str | os.PathLike[str]
+
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]  # The last fits any bytes.
 
 
 def read_bytes(path: FilePath) -> bytes:
@@ -25,13 +27,14 @@ def read_bytes(path: FilePath) -> bytes:
 
 
 def read_source(path: FilePath) -> Source:
-    content = read_bytes(path)
-    try:
-        return Source(str(path), content.decode())
-    except UnicodeDecodeError as error:
-        before = Source(str(path), content[: error.start].decode())
-        message = "This file is not UTF-8 text. Save it again with the encoding UTF-8."
-        raise KBError(message, Place(before, len(before.text))) from None
+    """The text of a file in UTF-8, UTF-16 with a byte-order mark, or Windows-1252."""
+    from charset_normalizer import from_bytes
+
+    # With no sample to judge, the first encoding that fits wins. Statistics misread short texts.
+    decoded = from_bytes(
+        read_bytes(path), steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    )
+    return Source(str(path), str(decoded.best()))
 
 
 def write_text(path: FilePath, text: str) -> None:

@@ -101,7 +101,9 @@ SAMPLES = {
     "javabayes.bif": JAVABAYES,
     "a.net": NET,
     "class.net": NET.replace("net {", "class N { inputs = ();", 1).replace('}"; }', '}";') + "}",
+    "a.oobn": NET.replace("net {", "class N { outputs = ();", 1).replace('}"; }', '}";') + "}",
     "a.xml": XMLBIF,
+    "bare.xml": XMLBIF[XMLBIF.index("<NETWORK>") :].replace("</BIF>", ""),
     "a.xdsl": XDSL,
     "a.uai": UAI,
 }
@@ -117,11 +119,13 @@ def read(tmp_path):
 
 
 @pytest.mark.parametrize("name", SAMPLES)
-@pytest.mark.parametrize("saved", ["plain", "windows", "zipped"])
+@pytest.mark.parametrize("saved", ["plain", "windows", "utf-16", "zipped"])
 def test_each_dialect_gives_the_same_tables(read, name, saved):
     content = SAMPLES[name].encode()
     if saved == "windows":
         name, content = name.upper(), b"\xef\xbb\xbf" + content.replace(b"\n", b"\r\n")
+    if saved == "utf-16":
+        content = SAMPLES[name].encode(saved)
     if saved == "zipped":
         name, content = f"{name}.gz", gzip.compress(content)
     imported = read(name, content)
@@ -178,7 +182,7 @@ def test_net_states(read, states, values):
     assert read("a.net", NET.replace("(b0 b1 b2 )", states)).network["B"].values == values
 
 
-def test_xml_is_decoded_as_it_declares(read):
+def test_xml_in_other_encodings(read):
     assert read("a.xdsl", XDSL.replace("b1", "é").encode("latin-1")).network["B"].values[1] == "é"
     wide = XMLBIF.replace('"1.0"', '"1.0" encoding="UTF-16"').replace("b1", "&apos;é&apos;")
     assert read("a.xml", wide.encode("utf-16")).network["B"].values[1] == "'é'"
@@ -187,12 +191,6 @@ def test_xml_is_decoded_as_it_declares(read):
 def test_evidence_in_a_file_is_not_dropped_in_silence(read):
     text = XMLBIF.replace("<PROPERTY/>", "<PROPERTY>observed c0</PROPERTY>")
     assert "marks C as observed" in read("a.xml", text).notes[0]
-
-
-def test_pyagrums_uai_is_read_by_the_specification_with_a_warning(read):
-    imported = read("a.uai", UAI.replace("3 0 1 2\n", "3 0 1 2   # C\n"))
-    assert imported.network["v2"].law.rows == ROWS
-    assert "pyAgrum" in imported.notes[0]
 
 
 def test_xdsl_deterministic(read):
@@ -228,6 +226,7 @@ def test_dagitty(read):
     assert imported.network.graph.parents["y"]["u"].line == 5
 
 
+ROTATION = "0 1 0 0 0 1 1 0 0"  # Its rows and its columns all sum to 1.
 REFUSALS = [
     ("a.bif", BIF.replace("0.4, 0.6", "0.4, 0.598"), 9, "P(C | A = a1, B = b0): The prob"),
     ("a.bif", BIF.replace("0.4, 0.6", "1.5, -0.5"), 9, "between 0 and 1"),
@@ -257,7 +256,6 @@ REFUSALS = [
     ("a.net", NET + "instance I : Other (x = A) { }", 14, "I is a node of the kind `instance`"),
     ("a.net", NET.replace("data = ( 0.25", "model_data = ( 0.25"), 5, "model_data"),
     ("a.net", NET.replace("data = ( 0.25 0.75 );", ""), 5, "no data"),
-    ("a.net", NET.replace("0.4 0.6", "0 0"), 12, "P(C | A = a1, B = b0)"),
     ("a.net", NET.replace("0.8 ) ( 0.3", "0.8 0.3 ) ("), 11, "needs 2 numbers"),
     ("a.net", NET.replace("(C | A B)", "(C A | B)"), 7, "exactly one node"),
     ("a.xml", XMLBIF.replace("nature", "decision"), 4, "A is a node of the kind `decision`"),
@@ -265,7 +263,8 @@ REFUSALS = [
     ("a.xml", XMLBIF.replace("?xml version", "?XML VERSION"), 1, "older than XMLBIF 0.3"),
     ("a.xml", XMLBIF.replace("0.3 0.5", "0.8"), 8, "needs 3 numbers, but has 2"),
     ("a.xml", XMLBIF.replace("<!ELEMENT", '<!ENTITY a "b"> <!ELEMENT'), 2, "entities"),
-    ("a.xml", XMLBIF.replace('"1.0"', '"1.0" encoding="none"'), 1, "encoding"),
+    ("a.bif", XMLBIF, 1, "holds XML, not BIF"),
+    ("a.net", XDSL, 1, "holds XML, not Hugin NET"),
     ("a.xml", XDSL, 2, ".xdsl"),
     *[
         ("a.xdsl", xdsl(f'<{kind} id="U"/>'), 6, f"U is a node of the kind `{kind}`")
@@ -279,6 +278,12 @@ REFUSALS = [
         6,
         "two readings",
     ),
+    ("a.xdsl", NOISY.replace("0.01 0.04 0.95", "0 0 0"), 6, "only zeros"),
+    ("a.uai", UAI.replace("3 0 1 2\n", "3 0 1 2   # C\n"), 5, "pyAgrum writes"),
+    ("a.uai", UAI.replace("3 0 1 2\n", "3 0 1 2  # C\n"), 5, "v2 has two readings"),
+    ("a.uai", UAI.replace("\n1 1\n", "\n1 1\t#B\n"), 7, "pyAgrum"),
+    ("a.uai", "BAYES\n2\n2 2\n2\n1 0\n2 0 1\n\n2\n.5 .5\n4\n.6 .3 .4 .7", 11, "pgmpy's order"),
+    ("a.uai", f"BAYES\n2\n3 3\n2\n1 0\n2 0 1\n\n3\n1 0 0\n9\n{ROTATION}", 6, "pgmpy lays"),
     ("a.uai", UAI.replace("BAYES", "MARKOV"), 1, "MARKOV"),
     ("a.uai", UAI.replace("\n1 1\n", "\n1 0\n"), 7, "two tables"),
     ("a.uai", UAI.replace("\n1 1\n", "\n1 3\n"), 7, "from 0 to 2"),

@@ -141,7 +141,7 @@ def test_only_kb_keeps_the_closing_lines(tmp_path):
     network = random_network(0, PLAIN)
     assert catalogue.write(network, tmp_path / "a.kb", closing=["marginals"]) == ()
     assert (tmp_path / "a.kb").read_text().endswith("\n\nmarginals\n")
-    assert "left out" in catalogue.write(network, tmp_path / "a.bif", closing=["marginals"])[-1]
+    assert "Left out" in catalogue.write(network, tmp_path / "a.bif", closing=["marginals"])[-1]
 
 
 def test_networkx():

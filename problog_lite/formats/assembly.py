@@ -13,7 +13,10 @@ from problog_lite.formats.results import Imported, counted, listed
 from problog_lite.formats.rows import Row, RowReader
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
+from problog_lite.network.partial import PartialTable
 from problog_lite.network.variable import TRUE_FALSE, Gap, Table, Variable
+
+NOT_APPLIED = "is not applied: give evidence in the question, or with `observe`."
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _WORD = re.compile(r"[^\s,()]+")
@@ -68,7 +71,7 @@ class Assembly:
     def family(self, child: str, parents: Sequence[str], place: Place | None) -> "Family":
         """Start the table of `child`, once it is known to be new and of a size that fits."""
         variable, *above = (self._declared(name, place) for name in (child, *parents))
-        if isinstance(variable.law, Table):
+        if variable.law != Gap():
             raise KBError(f"{child} has a second table{_first_at(variable.place)}.", place)
         if twice := _repeated([parent.name for parent in above]):
             raise KBError(f"{child} has the parent {twice} twice.", place)
@@ -81,14 +84,11 @@ class Assembly:
 
     def finish(self, start: Place | None) -> Imported:
         for variable in self.variables.values():
-            if not isinstance(variable.law, Table):
+            if variable.law == Gap():
                 raise KBError(f"{variable.name} has no table of probabilities.", variable.place)
         notes = [*self.rows.notes(), *self.notes]
         if self.observed:
-            notes.append(
-                f"The file marks {listed(self.observed)} as observed. That is not applied: "
-                "give evidence in the question, or with `observe`."
-            )
+            notes.append(f"The file marks {listed(self.observed)} as observed. That {NOT_APPLIED}")
         return Imported(checked_network(list(self.variables.values()), start), tuple(notes))
 
     def _declared(self, name: str, place: Place | None) -> Variable:
@@ -133,8 +133,20 @@ class Family:
 
     def define(self, rows: Sequence[Row]) -> None:
         parents = tuple([parent.name for parent in self.parents])
-        defined = replace(self.child, parents=parents, law=Table(tuple(rows)), place=self.place)
+        defined = replace(self.child, parents=parents, law=self._law(rows), place=self.place)
         self.assembly.variables[defined.name] = defined
+
+    def _law(self, rows: Sequence[Row]) -> Table | PartialTable:
+        may_lack_rows = self.assembly.rows.has_zero_rows
+        blank = [index for index, row in enumerate(rows) if not any(row)] if may_lack_rows else []
+        if not blank:
+            return Table(tuple(rows))
+        errors = {
+            index: f"The row {self.row_name(index)} holds only zeros, and this needs it. "
+            "Give it probabilities that sum to 1."
+            for index in blank
+        }
+        return PartialTable(errors[blank[0]], self.place, tuple(rows), errors)
 
     def row_name(self, index: int) -> str:
         conditions = []

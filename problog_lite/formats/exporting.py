@@ -9,6 +9,7 @@ from fractions import Fraction
 from msgspec import Struct
 
 from problog_lite.errors import KBError
+from problog_lite.exact.doubles import intended
 from problog_lite.exact.numbers import Number, decimal_text, written_text
 from problog_lite.formats.results import counted, listed
 from problog_lite.network.network import Network
@@ -105,7 +106,7 @@ def table_nodes(
         nodes[variable.name] = Node(
             names[variable.name], variable.name, (*values.values(),), parents, decimals.of(variable)
         )
-    notes = [*decimals.notes(), *renaming_notes(title, renamed), *joint_notes(network)]
+    notes = [*decimals.notes(), *renaming_notes(title, renamed)]
     if hidden := [names[variable.name] for variable in tables if variable.role is Role.CHOICE]:
         notes.append(f"Hidden choices became ordinary variables: {listed(hidden)}.")
     return [nodes[name] for name in (nodes if in_order else tables.variables)], notes
@@ -141,7 +142,7 @@ def _row_texts(row: list[Fraction]) -> tuple[tuple[str, ...], bool]:
     """The row's decimals, and whether they are rounded. The largest takes up the difference."""
     texts = [decimal_text(fraction) or "" for fraction in row]
     if all(texts):
-        return tuple(texts), False
+        return tuple(texts), intended(row) != tuple(row)
     endless = [index for index, text in enumerate(texts) if not text]
     context = Context(prec=_DIGITS)
     for index in endless:

@@ -25,6 +25,12 @@ def parse(grammar: str, title: str, source: Source, strings: str, comments: str)
             raise KBError("This comment is never closed with */.", Place(source, match.start()))
         return match[0] if match[0][0] == '"' else " " * len(match[0])
 
+    if source.text.lstrip().startswith("<"):
+        raise KBError(
+            f"This file holds XML, not {title}. End its name with .xml if it is XMLBIF, or with "
+            ".xdsl if GeNIe wrote it.",
+            Place(source, source.text.index("<")),
+        )
     has_comments = re.search(comments, source.text)
     text = re.sub(f"{strings}|{comments}", blank, source.text) if has_comments else source.text
     try:

@@ -9,7 +9,7 @@ from typing import Any
 from problog_lite.errors import KBError
 from problog_lite.formats.assembly import Assembly, Numbers, checked_network, unsupported
 from problog_lite.formats.exporting import plain_number
-from problog_lite.formats.results import Imported
+from problog_lite.formats.results import Imported, refuse_joints
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables, rows_of
@@ -18,6 +18,7 @@ from problog_lite.network.variable import TRUE_FALSE, Gap, Variable
 
 def to_networkx(network: Network) -> Any:
     """A `DiGraph` of the nodes that proofs show, each with its `values` and whether `hidden`."""
+    refuse_joints(network)
     graph, result = network.graph, _package("networkx").DiGraph()
     for node in graph.parents:
         values = network[node].values if node in network else ()
@@ -28,6 +29,7 @@ def to_networkx(network: Network) -> Any:
 
 def to_pgmpy(network: Network) -> Any:
     """A `DiscreteBayesianNetwork`, in floats. A network of arcs alone gives one without tables."""
+    refuse_joints(network)
     model = _package("pgmpy.models").DiscreteBayesianNetwork()
     tables = as_tables(network)
     for variable in tables:
@@ -39,7 +41,7 @@ def to_pgmpy(network: Network) -> Any:
 
 
 def from_pgmpy(model: Any) -> Imported:
-    """Each float is read as the shortest decimal that gives it, so 0.1 is 1/10."""
+    """Each float is read as the short decimal or small fraction that it stands for."""
     is_dynamic = isinstance(model, _package("pgmpy.models").DynamicBayesianNetwork)
     if is_dynamic or not isinstance(model, _package("pgmpy.base").DAG):
         raise KBError(f"Expected a DiscreteBayesianNetwork, but this is a {type(model).__name__}.")

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from decimal import Context, Decimal
 from fractions import Fraction
-from math import gcd
+from math import gcd, lcm
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Place
+from problog_lite.exact.doubles import SHORT_PLACES, intended
 from problog_lite.exact.numbers import ZERO, brief_text, decimal_parts
 from problog_lite.formats.results import counted
 
@@ -25,6 +26,7 @@ class RowReader:
         self._by_words: dict[tuple[str, ...], tuple[Row, Fraction | None]] = {}
         self._by_weights: dict[tuple[int, ...], Row] = {}
         self._fractions: dict[tuple[int, int], Fraction] = {}
+        self.has_zero_rows = False
         self._cells = 0
         self._rescaled = 0
         self._largest_miss = ZERO
@@ -72,11 +74,19 @@ class RowReader:
         if (places := max(0, *exponents) - lowest) > _USUAL_PLACES:
             self.spend(len(words) * places)
         weights = [digits * 10 ** (exponent - lowest) for digits, exponent in parts]
-        total, one = sum(weights), 10**-lowest
+        one = 10**-lowest
+        if not any(weights):
+            self.has_zero_rows = True
+            return (ZERO,) * len(words), None
+        if -lowest > SHORT_PLACES:
+            meant = intended([Fraction(weight, one) for weight in weights])
+            one = lcm(*(chance.denominator for chance in meant))
+            weights = [chance.numerator * (one // chance.denominator) for chance in meant]
+        total = sum(weights)
         if total == one:
             return self.from_weights(weights), None
         miss = Fraction(abs(total - one), one)
-        if not total or (miss > _ROUNDING and not self._takes_weights):
+        if miss > _ROUNDING and not self._takes_weights:
             if max(weights) > one:
                 raise _out_of_range(words[weights.index(max(weights))])
             raise KBError(f"The probabilities sum to {brief_text(Fraction(total, one))}, not 1.")

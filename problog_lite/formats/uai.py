@@ -1,17 +1,25 @@
 """The `BAYES` networks of the UAI competitions. They have no names, so variable 3 is `v3`."""
 
+import os.path
 import re
-from itertools import islice
+from itertools import islice, product
+from typing import NamedTuple
 
 from problog_lite import files
 from problog_lite.errors import KBError, Place, Source
-from problog_lite.formats.assembly import Assembly, Family
+from problog_lite.formats.assembly import NOT_APPLIED, Assembly, Family
 from problog_lite.formats.exporting import table_nodes
 from problog_lite.formats.parsing import parse, place_of
 from problog_lite.formats.results import Exported, Imported, listed
+from problog_lite.formats.rows import Row, RowReader
 from problog_lite.network.network import Network
 
-_AGRUM_SCOPE = re.compile(r"^(?:\d++ ){4,}+  # \S", re.MULTILINE)
+_OTHER_FORMAT = "Save the network from there as BIF or XMLBIF."
+
+
+class _Table(NamedTuple):
+    family: Family
+    words: list[re.Match[str]]
 
 
 class _Cursor:
@@ -62,10 +70,14 @@ def read(path: files.FilePath) -> Imported:
         room = max(1, room - size)
         assembly.declare(f"v{index}", [""] * size, cursor.place)
     cursor.integer("the number of tables, one for each variable", count, count)
-    for family in _scopes(cursor, count, assembly):
-        _read_table(cursor, family)
+    start = cursor.place
+    families = _scopes(cursor, count, assembly)
+    comment = _scope_comment(start, cursor.place)
+    tables = [_cut_table(cursor, family) for family in families]
     cursor.expect_end()
-    assembly.notes += _dialect_notes(source)
+    _define(tables, cursor)
+    _refuse_other_orders(tables, source, comment)
+    assembly.notes += _evidence_notes(os.fspath(path))
     return assembly.finish(Place(source, 0))
 
 
@@ -101,17 +113,93 @@ def _scopes(cursor: _Cursor, count: int, assembly: Assembly) -> list[Family]:
     return list(families.values())
 
 
-def _read_table(cursor: _Cursor, family: Family) -> None:
+def _scope_comment(before: Place, last: Place) -> Place | None:
+    """A comment at the end of a scope's line, where pyAgrum puts each variable's name."""
+    text = before.source.text
+    start, end = text.find("\n", before.offset), text.find("\n", last.offset)
+    found = re.compile(r"(?m)^[0-9 \t]*[0-9][ \t]*+(#)").search(text, start, end)
+    return Place(before.source, found.start(1)) if found else None
+
+
+def _cut_table(cursor: _Cursor, family: Family) -> _Table:
     table, cells = f"the table of {family.child.name}", family.count * family.width
     cursor.integer(f"the size of {table}", cells, cells)
-    found = cursor.take(cells, table)
+    return _Table(family, cursor.take(cells, table))
+
+
+def _define(tables: list[_Table], cursor: _Cursor) -> None:
+    try:
+        for table in tables:
+            _define_table(table, cursor)
+    except KBError as error:
+        if not all(map(_as_pgmpy_meant, tables)):
+            raise
+        raise KBError(
+            f"{error.message} The tables do fit pgmpy's order, with the child slowest, which is "
+            f"against the specification. {_OTHER_FORMAT}",
+            error.place,
+        ) from None
+
+
+def _define_table(table: _Table, cursor: _Cursor) -> None:
+    family, found = table
     words = [word[0] for word in found]
     family.define(family.read_words(words, lambda i: cursor.place_of(found[i]), family.width))
 
 
-def _dialect_notes(source: Source) -> list[str]:
-    note = (
-        "This looks like pyAgrum's UAI, which orders the rows of tables with several parents "
-        "against the specification. It was read by the specification: export BIF to be safe."
-    )
-    return [note] if _AGRUM_SCOPE.search(source.text) else []
+def _refuse_other_orders(tables: list[_Table], source: Source, comment: Place | None) -> None:
+    """Only the layout shows who wrote a file, so it matters where another order fits too."""
+    is_like_pgmpy = source.text.count("\n\n") == 1 and not source.text.endswith("\n")
+    if not (comment or is_like_pgmpy):
+        return
+    fits_pgmpy = is_like_pgmpy and all(map(_as_pgmpy_meant, tables))
+    for table in tables:
+        family, name = table.family, table.family.child.name
+        starts = range(0, len(table.words), family.width)
+        rows = _rows(table, [slice(start, start + family.width) for start in starts])
+        if comment and rows != [rows[index] for index in _first_parent_fastest(family)]:
+            raise KBError(
+                "pyAgrum writes comments like this one, and orders rows against the "
+                f"specification, so the table of {name} has two readings. {_OTHER_FORMAT} "
+                "If the file does follow the specification, delete the comments on its scopes.",
+                comment,
+            )
+        if fits_pgmpy and rows != _as_pgmpy_meant(table):
+            raise KBError(
+                "pgmpy lays a file out like this one, and orders tables against the "
+                f"specification, so the table of {name} has two readings. {_OTHER_FORMAT} "
+                "If the file does follow the specification, end its last line.",
+                family.place,
+            )
+
+
+def _first_parent_fastest(family: Family) -> list[int]:
+    """Where each row of the specification's order stands in pyAgrum's and pgmpy's."""
+    offsets, stride = [], 1
+    for parent in family.parents:
+        offsets.append(range(0, stride * len(parent.values), stride))
+        stride *= len(parent.values)
+    return [sum(parts) for parts in product(*offsets)]
+
+
+def _as_pgmpy_meant(table: _Table) -> list[Row] | None:
+    """The rows, if they are distributions when the child runs slowest."""
+    count = table.family.count
+    try:
+        return _rows(table, [slice(i, None, count) for i in _first_parent_fastest(table.family)])
+    except KBError:
+        return None
+
+
+def _rows(table: _Table, slices: list[slice]) -> list[Row]:
+    words, reader = tuple(word[0] for word in table.words), RowReader()
+    return [reader.read(words[each]) for each in slices]
+
+
+def _evidence_notes(path: str) -> list[str]:
+    names = (f"{path}.evid", f"{os.path.splitext(path)[0]}.evid")
+    return [
+        f"The evidence in {os.path.basename(name)} {NOT_APPLIED}"
+        for name in names
+        if os.path.isfile(name)
+    ]

@@ -16,7 +16,7 @@ from problog_lite.network.network import Network
 
 
 def read(path: FilePath) -> Imported:
-    root = read_root(path, "smile", "XDSL")
+    root = read_root(path, "XDSL", "smile")
     nodes = root.one("nodes").children
     assembly = Assembly()
     names = [_declare(node, assembly) for node in nodes]
@@ -139,6 +139,8 @@ def _causes(node: Element, family: Family) -> list[list[Row]]:
         columns = [family.assembly.rows.read(words) for words in written]
     except KBError as error:
         raise error.at(numbers.place) from None
+    if not all(map(any, columns)):
+        raise KBError(f"A column of the noisy-MAX node {name} holds only zeros.", numbers.place)
     strengths, causes = node.words("strengths"), []
     for start, end in pairwise(accumulate(sizes, initial=0)):
         by_state = dict(zip(strengths[start:end], columns[start:end], strict=False))

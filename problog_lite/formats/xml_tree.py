@@ -49,22 +49,18 @@ class Element:
         return Numbers(child.text, child.place, is_verbatim=False)
 
 
-def read_root(path: files.FilePath, tag: str, title: str) -> Element:
-    content = files.read_bytes(path)
-    builder = _Builder(str(path), content)
+def read_root(path: files.FilePath, title: str, *tags: str) -> Element:
+    builder = _Builder(files.read_source(path))
     try:
-        builder.parser.feed(content)
+        builder.parser.feed(builder.source.text)
         builder.parser.close()
     except ParseError as error:
         raise _malformed(error, builder) from None
     except DefusedXmlException:
         raise KBError("XML entities are not expanded. Write them out.", builder.place()) from None
-    except (LookupError, ValueError):
-        message = "This file's encoding cannot be read. Save it again with the encoding UTF-8."
-        raise KBError(message, Place(builder.source, 0)) from None
     (root,) = builder.open[0].children
-    if root.tag != tag:
-        message = f"This is not {title}: it starts with <{root.tag}>, where <{tag}> is expected."
+    if root.tag not in tags:
+        message = f"This is not {title}: it starts with <{root.tag}>, not <{tags[0]}>."
         hint = " A GeNIe file's name must end in .xdsl." if root.tag == "smile" else ""
         raise KBError(message + hint, root.place)
     return root
@@ -82,15 +78,13 @@ def xml_name(name: str) -> str:
 
 
 class _Builder:
-    """The parser's target. Expat decodes the file itself; `source` only serves to show lines."""
+    """The parser's target."""
 
-    def __init__(self, name: str, content: bytes) -> None:
-        self._content, self._elements = content, 0
-        self.source = Source(name, content.decode(errors="replace"))
+    def __init__(self, source: Source) -> None:
+        self.source, self._elements = source, 0
         self.open = [Element("", {}, Place(self.source, 0))]
         self.parser = DefusedXMLParser(target=self)
         self._expat: Any = self.parser.parser
-        self._expat.XmlDeclHandler = self._declared
         self._expat.specified_attributes = True  # A long default would be copied to every element.
 
     def start(self, tag: str, attributes: dict[str, str]) -> None:
@@ -116,10 +110,6 @@ class _Builder:
         offset = min(start + self._expat.CurrentColumnNumber, len(self.source.text))
         return Place(self.source, offset)
 
-    def _declared(self, _version: str, encoding: str | None, _standalone: int) -> None:
-        if encoding:
-            self.source = Source(self.source.name, self._content.decode(encoding, "replace"))
-
 
 def _malformed(error: ParseError, builder: _Builder) -> KBError:
     place = builder.place()
@@ -130,8 +120,6 @@ def _malformed(error: ParseError, builder: _Builder) -> KBError:
             " It is in the dialect of early JavaBayes, older than XMLBIF 0.3."
             " Save it again as XMLBIF 0.3 or as BIF."
         )
-    elif place.source.text.startswith("\ufffd", place.offset):
-        message += " Save it again with the encoding UTF-8."
     return KBError(message, place)
 
 

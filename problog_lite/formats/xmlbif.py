@@ -14,7 +14,8 @@ _OBSERVED = re.compile(r"\s*observed\b(?!\W*false)", re.IGNORECASE)
 
 
 def read(path: FilePath) -> Imported:
-    network = read_root(path, "bif", "XMLBIF").one("network")
+    root = read_root(path, "XMLBIF", "bif", "network")
+    network = root.one("network") if root.tag == "bif" else root
     assembly = Assembly()
     for variable in network.all("variable"):
         _declare(variable, assembly)

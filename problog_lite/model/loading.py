@@ -51,12 +51,16 @@ def find(name: files.FilePath, folder: str = "") -> str:
 
 def read_file(name: files.FilePath, folder: str = "", lenient: bool = False) -> Loaded:
     path = find(name, folder)
+    catalogue.refuse_unread(path)
     if catalogue.is_foreign(path):
         imported = catalogue.read(path)
         return Loaded(Model(imported.network), notes=imported.notes, path=path)
     is_problog = files.extension(path) in (".pl", ".plp", ".problog")
-    loaded = read_text(files.read_source(path), is_problog, lenient)
-    return replace(loaded, path=path)
+    source = files.read_source(path)
+    try:
+        return replace(read_text(source, is_problog, lenient), path=path)
+    except KBError as error:
+        raise catalogue.with_format_named(error, path) from None
 
 
 def read_text(source: Source, problog_only: bool = False, lenient: bool = False) -> Loaded:

@@ -1,8 +1,10 @@
 """The probabilities of a clause's heads."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from problog_lite.errors import KBError
+from problog_lite.exact.doubles import NOISE, intended
 from problog_lite.exact.numbers import ZERO, Number, brief_text, probability
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.syntax import Clause
@@ -13,7 +15,8 @@ from problog_lite.rules.unification import Bindings
 
 def chances_of(clause: Clause, bindings: Bindings, symbols: Symbols) -> tuple[Number, ...]:
     terms = [head.chance for head in clause.heads if head.chance is not None]
-    chances = tuple([probability(_value(term, bindings, symbols)) for term in terms])
+    values = [_value(term, bindings, symbols) for term in terms]
+    chances = tuple(map(probability, _without_noise(values) if len(values) > 1 else values))
     if len(chances) > 1 and isinstance(total := sum(chances, ZERO), Fraction) and total > 1:
         hint = " Numbers are exact as written: write a sixth as 1/6." * (total < Fraction(21, 20))
         raise KBError(
@@ -21,6 +24,16 @@ def chances_of(clause: Clause, bindings: Bindings, symbols: Symbols) -> tuple[Nu
             f"than 1.{hint}"
         )
     return chances
+
+
+def _without_noise(chances: list[Number]) -> Sequence[Number]:
+    """A disjunction that a program printed may pass 1 by a double's last digit."""
+    fractions = [chance for chance in chances if isinstance(chance, Fraction)]
+    if len(fractions) < len(chances):
+        return chances
+    meant = intended(fractions)
+    total = sum(meant, ZERO)
+    return [chance / total for chance in meant] if 1 < total <= 1 + NOISE * len(meant) else meant
 
 
 def _value(term: Term, bindings: Bindings, symbols: Symbols) -> Number:
