@@ -8,7 +8,6 @@ from problog_lite.formats.clause_writer import ClauseWriter, clause_text, litera
 from problog_lite.formats.exporting import (
     FreshNames,
     identifier,
-    joint_notes,
     plain_number,
     renaming_notes,
     respelled,
@@ -36,20 +35,20 @@ def export(
     network: Network, evidence: Sequence[Condition] = (), queries: Sequence[Condition] = ()
 ) -> Exported:
     fresh = FreshNames(network.variables)
-    dialect = _Dialect(network, fresh)
+    dialect = Dialect(network, fresh)
     clauses = ClauseWriter(network, dialect, fresh)
     lines: list[str] = []
     for variable in network:
         is_rule = clauses.writes(variable)
-        lines += clauses.clauses(variable) if is_rule else _table(variable, network, dialect)
+        lines += clauses.clauses(variable) if is_rule else table_clauses(variable, network, dialect)
     lines += [f"evidence({clauses.goal(condition)})." for condition in evidence]
     lines += [f"query({clauses.goal(condition)})." for condition in queries]
     shown = [variable for variable in network if not clauses.is_renamed(variable)]
-    notes = [*dialect.notes(shown), *clauses.notes(), *joint_notes(network)]
+    notes = [*dialect.notes(shown), *clauses.notes()]
     return Exported("\n".join([*lines, ""]), tuple(notes))
 
 
-class _Dialect:
+class Dialect:
     """A true/false variable is an atom. Any other is a predicate of its value: `grade(a)`."""
 
     def __init__(self, network: Network, fresh: FreshNames) -> None:
@@ -69,6 +68,9 @@ class _Dialect:
 
     def atom(self, name: str) -> str:
         return atom_text(self._names[name])
+
+    def is_renamed(self, name: str) -> bool:
+        return self._names[name] != name
 
     def test(self, condition: Condition) -> str:
         name, value, holds = condition
@@ -93,6 +95,10 @@ class _Dialect:
         ]
         if changes:
             notes.append(f"ProbLog has only true/false atoms, so {listed(changes)}.")
+        if any(variable.true_value is None for variable in shown):
+            notes.append(
+                "To `do` such a value, set its atom true and the other values' atoms false."
+            )
         if hidden := [self._names[v.name] for v in shown if v.role is Role.CHOICE]:
             notes.append(f"Hidden choices became ordinary atoms: {listed(hidden)}.")
         return notes
@@ -105,7 +111,7 @@ class _Dialect:
                 return name
 
 
-def _table(variable: Variable, network: Network, dialect: _Dialect) -> list[str]:
+def table_clauses(variable: Variable, network: Network, dialect: Dialect) -> list[str]:
     name, lines = variable.name, []
     indices = range(len(variable.values)) if variable.true_value is None else [variable.true_value]
     atoms = {index: dialect.test(Condition(name, index)) for index in indices}

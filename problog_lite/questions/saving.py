@@ -1,47 +1,93 @@
-"""Write a loaded model in any format."""
+"""Write a loaded model in any format, with the same meaning, or refuse."""
 
 from problog_lite import files
-from problog_lite.errors import KBError
-from problog_lite.formats import catalogue
-from problog_lite.language.asks import Query
-from problog_lite.model.loading import Loaded
-from problog_lite.questions.commands import closing_lines
+from problog_lite.errors import KBError, Source
+from problog_lite.formats import catalogue, transcription
+from problog_lite.language.asks import Forget, Observe, Query
+from problog_lite.model.interventions import causal_network
+from problog_lite.model.loading import Loaded, read_text
+from problog_lite.model.model import Model
+from problog_lite.network.network import Network
+from problog_lite.network.partial import PartialTable
+from problog_lite.questions.commands import carry_out, closing_lines
 from problog_lite.questions.context import Context
+
+_PARTIAL = "Only the atoms that the queries and the evidence need were written."
 
 
 def save(loaded: Loaded, path: files.FilePath) -> tuple[str, ...]:
     model, extension = loaded.model, files.extension(path)
-    if loaded.source and extension == (".pl" if model.problog_only else ".kb"):
-        files.write_text(path, loaded.source.text)
+    if model.problog_only and extension in (".pl", ".kb"):
+        files.write_text(path, _text(loaded) if extension == ".pl" else _kb_of_problog(loaded))
         return ()
-    if loaded.source and model.problog_only and extension == ".kb" and _reads_alike(loaded):
-        files.write_text(path, loaded.source.text)
+    if extension == ".kb" and not model.imported:
+        files.write_text(path, _text(loaded))
         return ()
-    network = model.whole(model.relevant())
+    if extension == ".pl":
+        from problog_lite.questions.problog_saving import save_problog
+
+        _refuse_observations(loaded)
+        return save_problog(loaded, path)
+    questions = [ask.text for ask in loaded.asks if not isinstance(ask.question, Query)]
+    closing = closing_lines(Context(model)) + questions
+    notes = catalogue.write(bare_network(loaded), path, closing=closing)
+    return notes if model.is_finite else (*notes, _PARTIAL)
+
+
+def bare_network(loaded: Loaded) -> Network:
+    """The model for a format or a package that holds neither evidence nor logic variables."""
+    model = loaded.model
+    if model.evidence:
+        raise KBError(
+            "Only .kb and .pl files hold evidence, and without it the answers would change. "
+            "Take the evidence(...) clauses out first, and give the evidence in each question.",
+            model.evidence[0][1].span.place,
+        )
+    _refuse_observations(loaded)
+    network = causal_network(model)
     if not network.variables:
         raise KBError("The model has no variables to write. A program needs a query(...).")
-    questions = [ask.text for ask in loaded.asks if not isinstance(ask.question, Query)]
-    if extension == ".pl":
-        queried = [each for query in model.queries for each in model.clause_atoms().queried(query)]
-        evidence = [instance.condition(network) for instance, _ in model.evidence]
-        queries = [instance.condition(network) for instance in queried]
-        notes = catalogue.write(
-            network, path, closing=questions, evidence=evidence, queries=queries
+    for variable in network:
+        if isinstance(variable.law, PartialTable):
+            raise variable.missing_numbers()
+    return network
+
+
+def _refuse_observations(loaded: Loaded) -> None:
+    context, place = Context(loaded.model), None
+    for ask in loaded.asks:
+        if isinstance(ask.question, Observe | Forget):
+            context, place = carry_out(ask.question, context)[0], ask.place
+    if context.standing:
+        raise KBError(
+            "Only a .kb file holds `observe`, and without it the answers would change. To convert "
+            "the model alone, end the file with `forget all`.",
+            place,
         )
-    else:
-        notes = catalogue.write(network, path, closing=closing_lines(Context(model)) + questions)
-    partial = "Only the atoms that the queries and the evidence need were written."
-    return notes + (partial,) * (not model.is_finite)
 
 
-def _reads_alike(loaded: Loaded) -> bool:
-    """Whether a ProbLog program is already a `.kb` file of the same clauses."""
-    from problog_lite.model.loading import read_text
+def _text(loaded: Loaded) -> str:
+    if loaded.source:
+        return loaded.source.text
+    return "".join(
+        f"{each.span.text}\n" for each in (*loaded.model.definitions, *loaded.model.queries)
+    )
 
-    assert loaded.source
+
+def _kb_of_problog(loaded: Loaded) -> str:
+    model = loaded.model
+    text = transcription.as_kb(
+        _text(loaded), [*model.clauses, *model.evidence_clauses, *model.queries]
+    )
+    refusal = "As a .kb file this program would not mean the same."
     try:
-        again = read_text(loaded.source)
-    except KBError:
-        return False
-    spans = [[each.span for each in version.model.definitions] for version in (loaded, again)]
-    return spans[0] == spans[1] and "#" not in loaded.source.text
+        again = read_text(Source(loaded.path or "<text>", text))
+    except KBError as error:
+        raise KBError(f"{refusal} {error.message}", error.place) from None
+    if _counts(again.model) != _counts(model):
+        raise KBError(f"{refusal} One of its clauses would be read as a row or a question.")
+    return text
+
+
+def _counts(model: Model) -> tuple[int, int, int]:
+    return len(model.clauses), len(model.evidence_clauses), len(model.queries)

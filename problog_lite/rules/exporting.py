@@ -70,7 +70,10 @@ class Exporter:
         is_named = call.predicate.kind == "named" and not (
             call.is_general or call.is_order_sensitive
         )
-        name = solution_text(solution) if is_named else f"{call.predicate}#{len(self._heads)}"
+        is_atom = call.predicate.kind == "named" and solution.is_ground
+        name = solution_text(solution) if is_atom else str(call.predicate)
+        if not is_named:
+            name += f"#{len(self._heads)}"
         if name not in self._heads:
             self._heads[name] = (Role.NAMED if is_named else Role.HELPER, [], [])
             self._unread.append((name, solution))
