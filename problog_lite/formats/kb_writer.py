@@ -19,6 +19,7 @@ from problog_lite.language.spelling import (
 from problog_lite.language.splitting import KEYWORDS
 from problog_lite.network.entries import symbols_in
 from problog_lite.network.network import Network
+from problog_lite.network.partial import PartialTable
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import (
     TRUE,
@@ -49,7 +50,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     parts = [[f"param {', '.join(symbols)}"]] if symbols else []
     run: list[str] | None = None  # Clauses, and arcs, stand together without blank lines.
     for variable in network:
-        if clauses.writes(variable) or isinstance(variable.law, Gap):
+        if clauses.writes(variable) or type(variable.law) is Gap:
             if run is None:
                 parts.append(run := [])
             run += clauses.clauses(variable) if clauses.writes(variable) else _arcs(variable)
@@ -62,7 +63,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     notes = clauses.notes()
     if hidden := [v.name for v in network if v.role is Role.CHOICE and not clauses.writes(v)]:
         notes.append(f"Hidden nodes became ordinary variables: {listed(hidden)}.")
-    if partial := [v.name for v in network if isinstance(v.law, Gap) and v.law.message]:
+    if partial := [v.name for v in network if type(v.law) is Gap and v.law.message]:
         notes.append(f"Unfinished tables were left out, but for their arcs: {listed(partial)}.")
     return Exported("\n".join("\n".join([*part, ""]) for part in parts if part), tuple(notes))
 
@@ -102,13 +103,17 @@ def _arcs(variable: Variable) -> list[str]:
 def _table(variable: Variable, network: Network) -> list[str]:
     name, parents = _name(variable.name), [network[parent] for parent in variable.parents]
     width = 1 if variable.values == TRUE_FALSE else len(variable.values)
-    rows = zip(network.combinations(variable.parents), rows_of(variable), strict=True)
-    if len(rows_of(variable)) <= _LINED_ROWS:
+    written = variable.law.rows if isinstance(variable.law, PartialTable) else rows_of(variable)
+    pairs = zip(network.combinations(variable.parents), written, strict=True)
+    rows = [(indices, row) for indices, row in pairs if any(row)]
+    if not rows:
+        return _arcs(variable)[-1:] if parents or width == 1 else []
+    if len(written) <= _LINED_ROWS:
         return [
             f"{probability_text(name, map(_condition, parents, indices))} = {_amount(row[:width])}"
             for indices, row in rows
         ]
-    cells = {id(row): row for row in rows_of(variable)}
+    cells = {id(row): row for row in written}
     texts = {key: [*map(_cell, row[:width])] for key, row in cells.items()}
     heading = f"table {probability_text(name, map(_name, variable.parents))}"
     return _block(heading, parents, [(indices, texts[id(row)]) for indices, row in rows])
