@@ -151,16 +151,11 @@ JOINT = "joint A, B\n  T T 0.5\n  F F 0.5\nend\n"
         (JOINT + "c :- A.", [".pl", ".bif"], "what causes what"),
         ("0.5::a. b :- a. evidence(b).", [".dag", *TABLE_FORMATS], "hold evidence"),
         ("P(A) = 0.5\nobserve A\n", [".pl", *TABLE_FORMATS], "forget all"),
-        ("stop(3). n(X) :- \\+stop(X), Y is X + 1, n(Y). q :- n(0).", [".bif"], "under `do`"),
+        ("zero(0). inverse(Y) :- \\+zero(0), Y is 1/0. q :- inverse(_).", [".bif"], "under `do`"),
         ("0.5::b(1). p(X) :- X \\== 2, b(X). q :- p(_).", [".bif"], "under `do`"),
     ],
 )
-def test_what_a_format_cannot_mean_is_refused(
-    convert, tmp_path, monkeypatch, text, extensions, cause
-):
-    monkeypatch.setattr("problog_lite.limits.GROUND_ATOMS", 2000)
-    monkeypatch.setattr("problog_lite.limits.GROUNDING_STEPS", 15000)
-    monkeypatch.setattr("problog_lite.rules.atoms._WHOLE_ATOMS", 500)
+def test_what_a_format_cannot_mean_is_refused(convert, tmp_path, text, extensions, cause):
     for extension in extensions:
         with pytest.raises(KBError, match=cause):
             convert(text, ".kb", extension)
