@@ -222,7 +222,7 @@ def test_dagitty(read):
     }
     assert imported.network["hidden[m, z]"].role is Role.CHOICE
     assert all(variable.law == Gap() for variable in imported.network)
-    assert "u (latent)" in imported.notes[0]
+    assert imported.network.graph.latent == {"u"}
     assert imported.network.graph.parents["y"]["u"].line == 5
 
 
@@ -295,7 +295,7 @@ REFUSALS = [
     ("a.dag", "dag {\n a -- b }", 2, "a -- b"),
     ("a.dag", "dag { a @-> b }", 1, "a @-> b"),
     ("a.dag", "dag { a -> b -> a }", 1, "cycle"),
-    ("a.dag", "E E\nD O\n\nE D\n", 1, "starts with `dag {`"),
+    ("a.dag", "one two three\n", 1, "starts with `dag {`"),
 ]
 
 

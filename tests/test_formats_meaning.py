@@ -147,8 +147,8 @@ JOINT = "joint A, B\n  T T 0.5\n  F F 0.5\nend\n"
 @pytest.mark.parametrize(
     ("text", "extensions", "cause"),
     [
-        (JOINT, [".pl", ".dag", *TABLE_FORMATS], "what causes what"),
-        (JOINT + "c :- A.", [".pl", ".bif"], "what causes what"),
+        (JOINT, [".pl", ".dag", *TABLE_FORMATS], "gives only numbers"),
+        (JOINT + "c :- A.", [".pl", ".bif"], "gives only numbers"),
         ("0.5::a. b :- a. evidence(b).", [".dag", *TABLE_FORMATS], "hold evidence"),
         ("P(A) = 0.5\nobserve A\n", [".pl", *TABLE_FORMATS], "forget all"),
         ("zero(0). inverse(Y) :- \\+zero(0), Y is 1/0. q :- inverse(_).", [".bif"], "under `do`"),

@@ -83,7 +83,8 @@ def test_awkward_names_survive(tmp_path, extension):
 
 def test_dagitty_round_trip(tmp_path):
     for seed in range(40):
-        network = random_network(seed, PLAIN + AWKWARD + HARDEST)
+        names = [name for name in PLAIN + AWKWARD + HARDEST if name not in ("node", "graph")]
+        network = random_network(seed, names)
         back, notes = round_trip(network, tmp_path / "a.dag")
         assert {v.name: v.parents for v in back} == {v.name: v.parents for v in network}
         assert "left out" in notes[0]

@@ -115,13 +115,9 @@ def test_named_atoms_of_an_endless_program_still_have_an_answer():
     assert (answer.number, answer.notes) == (Fraction(1, 2), ())
 
 
-def test_many_atoms_are_all_listed_or_refused():
+def test_many_atoms_are_all_listed():
     kb = problog_lite.parse("n(X) :- between(1, 40000, X). 0.3::s(X) :- n(X). query(s(1)).")
-    if kb.context.model.is_finite:
-        assert len(kb.variables) == 80_000
-    else:
-        with pytest.raises(KBError, match="limit"):
-            kb.ask("mpe")
+    assert len(kb.variables) == 80_000
 
 
 def test_a_solution_keeps_the_asked_atoms_of_an_endless_program_valid():

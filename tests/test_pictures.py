@@ -182,7 +182,7 @@ def test_an_unknown_format_lists_the_known_ones():
 
 def test_a_notebook_gets_svg():
     pytest.importorskip("pygraphviz")
-    assert set(graph_bundle(CAR)) == {"image/svg+xml", "text/plain"}
+    assert set(graph_bundle(Drawing(CAR))) == {"image/svg+xml", "text/plain"}
 
 
 def test_without_the_extra_only_svg_is_lost(monkeypatch):
@@ -190,5 +190,5 @@ def test_without_the_extra_only_svg_is_lost(monkeypatch):
     with pytest.raises(KBError, match="pip install pygraphviz"):
         picture(OPEN, ".svg")
     assert "tikzpicture" in picture(OPEN, ".tex")
-    assert set(graph_bundle(CAR)) == {"text/vnd.mermaid", "text/plain"}
+    assert set(graph_bundle(Drawing(CAR))) == {"text/vnd.mermaid", "text/plain"}
     assert "░░ Starts ░░" in OPEN._repr_markdown_()

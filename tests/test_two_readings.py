@@ -63,6 +63,11 @@ def test_a_vector_for_values_written_as_0_and_1(text, question, meant):
     assert problog_lite.parse(f"{text}\nvar Y {{0, 1}}").prob(question) == Fraction(meant)
 
 
+def test_an_answer_that_is_a_vector_for_values_written_as_0_and_1():
+    assert "var Y {0, 1}" in refusal("P(Y = 1) = 0.4", "check P(Y) = <0.6, 0.4>")
+    assert problog_lite.parse("P(Y = 1) = 0.4").ask("check P(Y) = <0: 0.6, 1: 0.4>").passed
+
+
 def test_a_vector_whose_order_is_clear_or_does_not_matter():
     assert problog_lite.parse("P(Y) = <0.6, 0.4>").prob("Y = F") == Fraction(2, 5)
     assert problog_lite.parse("P(Y) = <0.5, 1/2>").prob("Y = F") == Fraction(1, 2)

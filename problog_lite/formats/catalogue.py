@@ -7,7 +7,7 @@ from types import ModuleType
 from problog_lite import files
 from problog_lite.errors import KBError
 from problog_lite.files import FilePath
-from problog_lite.formats.results import Exported, Imported, counted, refuse_joints
+from problog_lite.formats.results import Exported, Imported, counted
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
 
@@ -84,7 +84,7 @@ def write(
     """
     writer = _module(path, _WRITTEN)
     if files.extension(path) != ".kb":
-        refuse_joints(network)
+        network.graph.refuse_joints()
     exported: Exported = writer.export(network, **asked)
     text, notes = exported.text, exported.notes
     if closing and files.extension(path) == ".kb":

@@ -72,12 +72,6 @@ def renaming_notes(title: str, pairs: Iterable[tuple[str, str]]) -> list[str]:
     return [f"Renamed {counted(len(changes), 'name')} that {title} cannot hold: {listed(changes)}."]
 
 
-def joint_notes(network: Network) -> list[str]:
-    names = [variable.name for variable in network if variable.from_joint]
-    note = f"The arcs among {listed(names)} come from a joint table, and mean nothing causal."
-    return [note] if len(names) > 1 else []
-
-
 def plain_number(number: Number, variable: Variable, title: str) -> Fraction:
     if not isinstance(number, Fraction):
         raise KBError(

@@ -7,6 +7,7 @@ from math import prod
 from problog_lite.exact.numbers import Number, written_text
 from problog_lite.formats.atoms import atom_text, constant_text, is_operator
 from problog_lite.formats.clause_writer import ClauseWriter, bracketed, literal
+from problog_lite.formats.dagitty import lost_marks
 from problog_lite.formats.exporting import FreshNames
 from problog_lite.formats.results import Exported, listed
 from problog_lite.language.spelling import (
@@ -26,7 +27,6 @@ from problog_lite.network.variable import (
     TRUE_FALSE,
     Condition,
     Gap,
-    Role,
     Variable,
 )
 
@@ -44,6 +44,7 @@ def export(network: Network) -> Exported:
 
 
 def _written(network: Network, joints: list[list[Variable]]) -> Exported:
+    mark_notes = lost_marks(network, "a .kb file")
     clauses = ClauseWriter(network, _Dialect(network), FreshNames(network.variables))
     joint_of = {member.name: joint for joint in joints for member in joint}
     symbols = symbols_in(network)
@@ -60,9 +61,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
         elif variable is joint_of[variable.name][0]:
             run = None
             parts.append(_joint(joint_of[variable.name], network))
-    notes = clauses.notes()
-    if hidden := [v.name for v in network if v.role is Role.CHOICE and not clauses.writes(v)]:
-        notes.append(f"Hidden nodes became ordinary variables: {listed(hidden)}.")
+    notes = [*clauses.notes(), *mark_notes]
     if partial := [v.name for v in network if type(v.law) is Gap and v.law.message]:
         notes.append(f"Unfinished tables were left out, but for their arcs: {listed(partial)}.")
     return Exported("\n".join("\n".join([*part, ""]) for part in parts if part), tuple(notes))

@@ -9,7 +9,7 @@ from typing import Any
 from problog_lite.errors import KBError
 from problog_lite.formats.assembly import Assembly, Numbers, checked_network, unsupported
 from problog_lite.formats.exporting import plain_number
-from problog_lite.formats.results import Imported, refuse_joints
+from problog_lite.formats.results import Imported
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables, rows_of
@@ -18,18 +18,21 @@ from problog_lite.network.variable import TRUE_FALSE, Gap, Variable
 
 def to_networkx(network: Network) -> Any:
     """A `DiGraph` of the nodes that proofs show, each with its `values` and whether `hidden`."""
-    refuse_joints(network)
     graph, result = network.graph, _package("networkx").DiGraph()
+    graph.refuse_joints()
     for node in graph.parents:
         values = network[node].values if node in network else ()
         result.add_node(node, values=values, hidden=node in graph.hidden)
+    result.add_nodes_from(graph.selected, selected=True)
     result.add_edges_from((p, child) for child, parents in graph.parents.items() for p in parents)
     return result
 
 
 def to_pgmpy(network: Network) -> Any:
     """A `DiscreteBayesianNetwork`, in floats. A network of arcs alone gives one without tables."""
-    refuse_joints(network)
+    network.graph.refuse_joints()
+    for name in network.graph.selected:
+        raise KBError(f"{name} is selected, which pgmpy cannot say, so answers would change.")
     model = _package("pgmpy.models").DiscreteBayesianNetwork()
     tables = as_tables(network)
     for variable in tables:

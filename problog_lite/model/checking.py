@@ -75,6 +75,8 @@ def _stray_arcs(model: Model, network: Network) -> Iterator[KBError]:
         if child in model.names.tabled and not model.book.has_numbers(child):
             continue
         known = network.graph.parents[child].keys() | network[child].parents
+        if joint := model.book.joints.get(child):
+            known |= {variable.name for variable in joint.variables if variable.name != child}
         for parent in parents:
             if parent.name not in known:
                 source = "table does" if model.book.has_numbers(child) else "rules do"

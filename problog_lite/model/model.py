@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from problog_lite.errors import IncompleteError, KBError, suggestion
+from problog_lite.errors import IncompleteError, KBError, LimitError, suggestion
 from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Mention
@@ -146,7 +146,10 @@ class Model:
         """Every variable. See `is_finite` for programs whose atoms cannot all be listed."""
         names = [*self._everything[0], *also]
         if self.atoms and (forced := [name for name in settings or () if name not in self.tabled]):
-            names += self.atoms.forcing(forced).everything()[0]
+            listed, is_complete = self.atoms.forcing(forced).everything()
+            if self.is_finite and not is_complete:
+                raise LimitError("After this `do`, the program's atoms cannot all be listed.")
+            names += listed
         return self.network(names, settings)
 
     @property
@@ -252,9 +255,9 @@ def _set_to(variable: Variable, value: int) -> Variable:
 
 
 def _written_order(variable: Variable) -> tuple[bool, int, int, bool, str]:
-    """The atoms of one clause go by name, with `x(2)` before `x(10)`."""
+    """The variables of one clause or joint go by name, with `x(2)` before `x(10)`."""
     place = variable.place
     line, offset = (place.source.first_line, place.offset) if place else (0, 0)
-    is_ruled = isinstance(variable.law, Rules)
-    name = _DIGITS.sub(lambda digits: digits[0].zfill(12), variable.name) if is_ruled else ""
+    by_name = isinstance(variable.law, Rules) or variable.from_joint
+    name = _DIGITS.sub(lambda digits: digits[0].zfill(12), variable.name) if by_name else ""
     return place is None, line, offset, variable.role is not Role.CHOICE, name

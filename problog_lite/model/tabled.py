@@ -4,6 +4,8 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from problog_lite.errors import IncompleteError, KBError, ManyErrors, Place
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
@@ -124,9 +126,9 @@ class Tabled:
             *(m for c in conditions for m in syntax.mentions(c)),
         ]
         if name in book.joints:
-            together = book.joints[name].variables
-            parents = list(together[: [mention.name for mention in together].index(name)])
-        return self._without_numbers(name, Gap(error.message, error.place), parents)
+            parents = [each for each in book.joints[name].variables if each.name < name]
+        variable = self._without_numbers(name, Gap(error.message, error.place), parents)
+        return replace(variable, from_joint=name in book.joints)
 
     def _without_numbers(self, name: str, gap: Gap, parents: list[Mention]) -> Variable:
         arcs: dict[str, Place] = {}

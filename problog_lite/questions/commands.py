@@ -62,6 +62,10 @@ def answer_show(question: asks.Show, context: Context) -> Answer:
     names = context.names(question.variables)
     if model.imported:
         network = model.imported.above(names) if names else model.imported
+        if network.graph.hidden or network.graph.selected:  # Only dagitty's syntax can say so.
+            from problog_lite.formats import dagitty
+
+            return Listing(dagitty.export(network).text)
         return Listing(kb_text(network))
     shown = [each for each in model.definitions if not names or _concerns(each, names, context)]
     return Listing("".join(f"{definition.span.text}\n" for definition in shown))
@@ -70,12 +74,13 @@ def answer_show(question: asks.Show, context: Context) -> Answer:
 def ground_text(context: Context) -> str:
     """The part of the ground program that the file's queries need, or else all of it."""
     from problog_lite.formats.kb_writer import export
+    from problog_lite.model.interventions import causal_network
 
     model, asked = context.model, context.model.relevant()
     is_whole = not model.queries
     if is_whole and not (model.is_finite or asked):
         raise KBError("This program's atoms cannot all be listed. Add a query(...) to ground.")
-    network = model.whole(asked) if is_whole else model.network(asked).above(asked)
+    network = causal_network(model, is_whole)
     heading = "" if is_whole and model.is_finite else _RELEVANT
     return heading + export(network).text + "".join(f"{line}\n" for line in closing_lines(context))
 

@@ -13,6 +13,7 @@ from problog_lite.model.model import Model
 from problog_lite.network.events import AllOf, Event, Is, conjuncts, event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition, Gap
+from problog_lite.questions.blank_rows import without_unreachable_rows
 from problog_lite.questions.counterfactuals import refuse_a_counterfactual
 from problog_lite.questions.setting import Observation, Setting, with_event
 from problog_lite.tables.meaning import event_of, event_text
@@ -87,6 +88,7 @@ def without_observed_gaps(setting: Setting) -> Setting:
     """A variable without numbers, observed along with its parents, only scales the answer."""
     if not setting.network.derived(_has_gaps):
         return setting
+    setting = without_unreachable_rows(setting)
     observed, fixed = setting.observed, []
     for name, value in observed.items():
         variable = setting.network[name]

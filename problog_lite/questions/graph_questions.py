@@ -14,9 +14,12 @@ from problog_lite.network.variable import Gap
 from problog_lite.questions import structure
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
-from problog_lite.questions.probabilities import PARTIAL
 from problog_lite.questions.separation import Independence, prove, selection_notes
 
+_PARTIAL = (
+    "The program has atoms that cannot all be listed, so this covers those that its queries, "
+    "its evidence and this question need."
+)
 _Answer = TypeVar("_Answer", bound=Answer)
 
 
@@ -145,5 +148,5 @@ def _require_finite(model: Model, need: str) -> None:
 
 
 def _noted(answer: _Answer, graph: Graph, context: Context) -> _Answer:
-    partial = () if context.model.is_finite else (PARTIAL,)
+    partial = () if context.model.is_finite else (_PARTIAL,)
     return replace(answer, notes=(*selection_notes(graph), *partial))

@@ -25,7 +25,7 @@ from problog_lite.network.variable import Condition
 from problog_lite.questions import asking
 from problog_lite.questions.answer import Answer, renderer
 from problog_lite.questions.context import Context
-from problog_lite.questions.probabilities import probability_of
+from problog_lite.questions.probabilities import probability_of, require_every_atom
 
 if TYPE_CHECKING:
     import sympy
@@ -79,6 +79,7 @@ class KnowledgeBase:
     @_one_at_a_time
     def variables(self) -> dict[str, tuple[str, ...]]:
         """Each variable's values."""
+        require_every_atom("variables", "Ask about atoms by name.", self.context)
         network = self.context.model.whole()
         return {name: network[name].values for name in network.named}
 
@@ -158,7 +159,8 @@ class KnowledgeBase:
         from problog_lite.questions.graph_questions import proof_between
 
         sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
-        return proof_between([list(map(self._name, names)) for names in sets], self.context)[1]
+        groups = [list(map(self._name, names)) for names in sets]
+        return proof_between(groups, self.context)[1].with_footnotes()
 
     @_one_at_a_time
     def save(self, path: FilePath) -> tuple[str, ...]:
@@ -170,13 +172,15 @@ class KnowledgeBase:
     @_one_at_a_time
     def to_pgmpy(self) -> Any:
         from problog_lite.formats.peers import to_pgmpy
+        from problog_lite.questions.saving import bare_network
 
-        return to_pgmpy(self.context.model.whole())
+        return to_pgmpy(bare_network(self.loaded))
 
     @_one_at_a_time
     def to_networkx(self) -> Any:
         from problog_lite.formats.peers import to_networkx
 
+        require_every_atom("to_networkx", "`draw` shows those that are needed.", self.context)
         return to_networkx(self.context.model.whole())
 
     def __repr__(self) -> str:
@@ -184,7 +188,10 @@ class KnowledgeBase:
 
     @_one_at_a_time
     def _repr_mimebundle_(self, /, **_: object) -> dict[str, str]:
-        return dict(renderer("notebook").graph_bundle(self.context.model.whole().graph))
+        try:
+            return dict(renderer("notebook").graph_bundle(self.ask("draw")))
+        except KBError as error:
+            return {"text/plain": f"{self!r}\n{error.message}"}
 
     def _first_context(self) -> Context:
         return Context(self.loaded.model, folder=os.path.dirname(self.loaded.path or ""))

@@ -9,7 +9,7 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import Number, exact_text
 from problog_lite.language import answers
 from problog_lite.language.syntax import Cell
-from problog_lite.language.values import value_index
+from problog_lite.language.values import AS_DIGITS, unclear_order, value_index
 from problog_lite.network.variable import true_index
 from problog_lite.questions.answer_key import Arithmetic, Judgement, Key, Shape, right_if
 from problog_lite.questions.probabilities import Column, ConditionalTable, Distribution
@@ -73,6 +73,8 @@ class DistributionKey(Key):
         entries = answers.read_entries(cell)
         if len({name is None for name, _ in entries}) > 1:
             raise KBError("Name the value of every entry, or of none.", cell.place)
+        if not entries[0][0]:
+            _refuse_an_unclear_order(self.columns, cell)
         cells = self._in_order(entries) if entries[0][0] else [number for _, number in entries]
         return _judge_entries(cells, self.numbers, self._names, self.within, value)
 
@@ -110,6 +112,7 @@ class TableKey(Key):
         if any(name for name, _ in entries):
             raise KBError("Give a table's numbers alone, row after row.", cell.place)
         cells, columns = [number for _, number in entries], self.table.columns
+        _refuse_an_unclear_order((*self.table.given, *columns), cell)
         true = true_index(columns[0].values) if len(columns) == 1 else None
         if true is not None and len(cells) == len(self.rows):
             names, numbers = list(self.rows), [row[true] for row in self.rows.values()]
@@ -118,6 +121,12 @@ class TableKey(Key):
             numbers = list(self.numbers)
         found = _judge_entries(cells, numbers, names, self.within, value)
         return Judgement(found.verdict, found.remark)
+
+
+def _refuse_an_unclear_order(columns: Sequence[Column], cell: Cell) -> None:
+    for column in columns:
+        if column.values is AS_DIGITS:
+            raise unclear_order(column.name, cell.place)
 
 
 def read_number(cell: Cell, value: Arithmetic, true: Number | None = None) -> Written:

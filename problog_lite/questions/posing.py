@@ -11,6 +11,7 @@ from problog_lite.inference.posteriors import is_possible
 from problog_lite.language.spelling import condition_text
 from problog_lite.network.events import Event, Is, conjuncts, indicator
 from problog_lite.network.network import Network, unused_name
+from problog_lite.network.partial import PartialTable
 from problog_lite.network.tabulation import as_tables, rows_of
 from problog_lite.network.variable import TRUE, Gap, Rules, Table, Variable, certain_row
 from problog_lite.questions.context import Context
@@ -53,9 +54,12 @@ def pose(
     made_up = network.variables.keys() - setting.variables
     sentences = frozenset(name for name in made_up if name.startswith("("))
     exercise = Exercise(network, targets, wanted, posing.evidence, done | priorless, sentences)
+    imported = context.model.imported
     for name in exercise.relevant():
         if isinstance(law := network[name].law, Gap) and law.message:
             raise network[name].missing_numbers()
+        if imported and name in imported and isinstance(imported[name].law, PartialTable):
+            raise imported[name].missing_numbers()  # The working would print each of its rows.
     has_numbers = exercise.has_numbers(network.ancestors(posing.evidence))
     if has_numbers and not is_possible(setting.network, setting.evidence):
         raise setting.conflict()

@@ -25,11 +25,6 @@ from problog_lite.questions.setting import Setting
 if TYPE_CHECKING:
     import sympy
 
-PARTIAL = (
-    "The program has atoms that cannot all be listed, so this covers those that its queries, "
-    "its evidence and this question need."
-)
-
 
 class Numeric(Answer, frozen=True, kw_only=True):
     view: ClassVar[str] = "probabilities"

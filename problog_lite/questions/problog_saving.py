@@ -7,7 +7,6 @@ from problog_lite.formats.atoms import signature
 from problog_lite.formats.exporting import FreshNames
 from problog_lite.formats.problog_clauses import NoProbLogFormError, Speller
 from problog_lite.formats.problog_writer import Dialect, table_clauses
-from problog_lite.formats.results import refuse_joints
 from problog_lite.language.asks import Query
 from problog_lite.language.goals import called_atoms
 from problog_lite.model.interventions import causal_network
@@ -37,7 +36,7 @@ def _as_written(loaded: Loaded) -> tuple[str, tuple[str, ...]]:
     if model.params:
         raise KBError(f"ProbLog holds only numbers, not the symbols {', '.join(model.params)}.")
     network, headed = model.network(list(model.names.tabled)), model.clause_atoms().program.headed
-    refuse_joints(network)
+    network.graph.refuse_joints()
     tables = [variable for variable in network if variable.name in model.tabled]
     dialect = Dialect(network, FreshNames([*network.variables, *(name for name, _ in headed)]))
     for variable in tables:

@@ -61,6 +61,11 @@ def replayed(
     numbers = tuple(_random_number(expression, context) for expression in question.using)
     network, allowed = setting.network, allowed_values(setting.network, setting.evidence)
     require_numbers(network)
+    if network.graph.joints:
+        raise KBError(
+            "A `joint` has no arcs, so there is no order to draw in by hand. Make a network of it "
+            "with `rebuild`, or write `samples 10000` in place of `using`."
+        )
     if network.cycles:
         raise KBError(
             f"{network.cycles[0][0]} lies on a cycle of rules, so there is no order to draw in by "

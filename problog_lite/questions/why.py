@@ -91,7 +91,7 @@ def _condition_text(condition: Condition, network: Network) -> str:
         return f"(no \\+{name.removesuffix(VETO)} rule fires)"
     if variable.role is Role.HELPER:
         return f"\\+(the group at {variable.place})"
-    if variable.values is TRUE_FALSE:
+    if variable.values == TRUE_FALSE:
         return name if (value == TRUE) == holds else f"\\+{name}"
     text = condition_text(name, variable.values, value)
     return text if holds else f"\\+{text}"

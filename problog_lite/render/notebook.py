@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.network.graph import Graph
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.drawing import Drawing
 from problog_lite.render.document import Bar, Block, Grid, Inline, Line, Picture, Verbatim
@@ -51,9 +50,9 @@ def blocks_markdown(shown: Sequence[Block], heading: str = "") -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def graph_bundle(graph: Graph) -> dict[str, str]:
+def graph_bundle(drawing: Drawing) -> dict[str, str]:
     """A MIME bundle: SVG if that extra is installed, or else Mermaid, and always text."""
-    figure = figure_of(Drawing(graph))
+    figure = figure_of(drawing)
     bundle = {"text/plain": printable(terminal_text(figure))}
     if not figure.is_within(limits.DRAWN_NODES, limits.DRAWN_ARCS):
         return bundle

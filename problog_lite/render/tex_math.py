@@ -7,8 +7,8 @@ from fractions import Fraction
 from msgspec import Struct
 
 from problog_lite.render.document import Math, Name, Ratio, SumOver, Value
+from problog_lite.render.parts import part_text
 from problog_lite.render.tex_letters import SIGNS, pieces, printed_width
-from problog_lite.render.text import part_text
 from problog_lite.render.values import is_shortened, value_text
 
 MathPart = str | Name | Value | Ratio | SumOver | Math

@@ -19,8 +19,7 @@ from problog_lite.render.document import (
     Verbatim,
     line,
 )
-from problog_lite.render.parts import Part
-from problog_lite.render.parts import part_text as part_text
+from problog_lite.render.parts import Part, part_text
 from problog_lite.render.values import is_shortened
 from problog_lite.render.views import blocks
 

@@ -73,7 +73,7 @@ class Exporter:
         is_atom = call.predicate.kind == "named" and solution.is_ground
         name = solution_text(solution) if is_atom else str(call.predicate)
         if not is_named:
-            name += f"#{len(self._heads)}"
+            name += f"#h{len(self._heads)}"  # `Atoms` numbers its own helpers without the h.
         if name not in self._heads:
             self._heads[name] = (Role.NAMED if is_named else Role.HELPER, [], [])
             self._unread.append((name, solution))

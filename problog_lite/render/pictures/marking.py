@@ -3,8 +3,8 @@
 from problog_lite.independence.paths import arcs_along
 from problog_lite.questions.drawing import Drawing
 from problog_lite.questions.separation import Independence
+from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.figure import Arc, Figure, Node, State
-from problog_lite.render.text import part_text
 from problog_lite.render.views.separation import verdict_line
 
 _LABEL_LENGTH = 200

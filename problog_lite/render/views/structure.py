@@ -30,7 +30,7 @@ from problog_lite.render.nodes import (
     set_text,
     side_text,
 )
-from problog_lite.render.text import part_text
+from problog_lite.render.parts import part_text
 
 _LINE_WIDTH = 80
 
