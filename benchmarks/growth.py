@@ -77,7 +77,8 @@ def growth(seed, folder, size=50):
     found = {}
     for each in (size, 10 * size):
         for title, arguments in jobs(folder, each, random.Random(seed)):
-            done = run("problog-lite", *arguments, repeats=2 if each == size else 1)
+            force = ["--force"] if arguments[0] == "convert" else []
+            done = run("problog-lite", *arguments, *force, repeats=2 if each == size else 1)
             if not done.finished:
                 raise SystemExit(f"{title} failed on {each} variables.")
             seconds = min(timed(in_python, *arguments)[0] for _ in range(2 if each == size else 1))

@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -133,12 +134,73 @@ def test_a_numeric_run_imports_no_heavy_library(lesson):
     assert imported & {"lark", "sympy", "numpy", "prompt_toolkit"} == {"lark"}
 
 
-def test_a_terminal_without_unicode_gets_ascii():
-    environment = {**os.environ, "PYTHONIOENCODING": "ascii"}
-    done = subprocess.run(
-        [*COMMAND, "ask", "burglary", BOTH_CALL], capture_output=True, env=environment, check=True
-    )
-    assert "0.284172" in done.stdout.decode("ascii")
+@pytest.mark.parametrize("code_page", ["ascii", "cp1252", "cp437"])
+def test_redirected_output_is_utf8(model, code_page):
+    environment = {**os.environ, "PYTHONIOENCODING": code_page}
+    command = [*COMMAND, "ask", model("P(Дождь) = 1/3"), "P(Дождь)", "P(Снег)"]
+    done = subprocess.run(command, capture_output=True, env=environment)
+    assert done.stdout.decode().splitlines() == ["> P(Дождь)", "1/3 ≈ 0.333333"]
+    assert "Снег" in done.stderr.decode()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_piped_input_as_windows_writes_it(encoding):
+    lines = "new\r\nP(Café) = 1/4\r\nP(Café)\r\n".encode(encoding)
+    environment = {**os.environ, "PYTHONIOENCODING": "cp437"}
+    done = subprocess.run(COMMAND, input=lines, capture_output=True, env=environment)
+    assert (done.stdout.strip(), done.stderr) == (b"1/4 = 0.25", b"")
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("m.txt", "mine.kb", "paper.tex"):
+        Path(name).write_text("P(A) = 1/4\nq1: P(A)\n")
+    assert main(["convert", "m.txt", "x.bif"]) == 0
+    Path("soft.svg").symlink_to("m.txt")
+    Path("hard.txt").hardlink_to("m.txt")
+    return lambda: {path.name: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        *(f"draw m.txt -o {name}" for name in ("m.txt", "soft.svg", "hard.txt", "no/../m.txt")),
+        *("convert x.bif x.bif", "convert x.bif ./x.bif", "convert *.bif x.bif"),
+    ],
+)
+@pytest.mark.parametrize("force", [[], ["--force"]])
+def test_an_input_is_never_overwritten(folder, capsys, command, force):
+    before = folder()
+    assert main([*command.split(), *force]) == 2
+    assert (folder(), "is the input" in capsys.readouterr().err) == (before, True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["convert x.bif mine.kb", *(f"draw x.bif -o {n}" for n in ("m.txt", "paper.tex", "soft.svg"))],
+)
+def test_another_file_is_replaced_only_by_force(folder, capsys, command):
+    before = folder()
+    assert main(command.split()) == 2
+    assert (folder(), "--force" in capsys.readouterr().err) == (before, True)
+    assert main([*command.split(), "--force"]) == 0
+    assert folder() != before
+
+
+def test_a_picture_can_be_drawn_again(folder):
+    assert [main(["draw", name, "-o", "net.dot"]) for name in ("m.txt", "burglary")] == [0, 0]
+    assert b"Burglary" in folder()["net.dot"]
+
+
+def test_wildcards_that_the_shell_left_alone(folder, capsys):
+    Path("week [1]").mkdir()
+    for name in ("ann", "bob"):
+        Path(f"week [1]/{name}.txt").write_text("q1: 1/4\n")
+    assert main(["grade", "mine.kb", "week [1]/*.txt", "-o", "marks.csv"]) == 0
+    assert all(name in Path("marks.csv").read_text(encoding="utf-8") for name in ("ann", "bob"))
+    assert [main(["run", name]) for name in ("*.kb", "*.txt", "*.net")] == [0, 2, 2]
+    assert "*.txt matches 2 files" in capsys.readouterr().err
 
 
 def started(path):

@@ -90,7 +90,7 @@ def test_a_bad_entry_changes_nothing(typing, bad):
         ("var G {a, b}\nP(G) = <.5, .5>", f"{GRADE}\nP(G) = <0, 0, 1>", "P(G = c)", "1"),
         (f"{GRADE}\nP(G=a)=.1\nP(G=b)=.1", "var G {a, b}\nP(G = a) = 1", "P(G = a)", "1"),
         ("0.5::a.\nevidence(a, true).", "evidence(a, false).", "P(a)", "0"),
-        ("P(B)=.5. P(A|B)=1-p. P(A|~B)=0. % c\nP(C)=.5", "P(A|B,C)=0\nparam p", "P(A|B,~C)+p", "1"),
+        ("P(B)=.5. P(A|B)=.1. P(A|~B)=0. % c", "P(A|B)=1-p\nparam p", "P(A|B)+p", "1"),
     ],
 )
 def test_retyping(typing, before, again, question, value):
@@ -104,15 +104,16 @@ def test_retyped_cells_match_a_plain_dictionary(typing, seed):
     rows = list(itertools.product("TF", "xyz"))
     cells = {row: dict(zip("abc", (2, 3, 5), strict=True)) for row in rows}
     table = "".join(f"  {b} {c} 0.2 0.3 0.5 # {b}{c}\n" for b, c in rows)
-    start = [f"table P(G | B, C)\n{table}end", "P(G | B) = <.2, .3, .5>\nP(G | ~B) = <.2, .3, .5>"]
+    lined = "".join(f"P(G | B = {b}, C = {c}) = <.2, .3, .5>\n" for b, c in rows)
+    start = [f"table P(G | B, C)\n{table}end", lined, f"table P(G | B, C)\n  B C a b c\n{table}end"]
     heading = f"{GRADE}\nvar C {{x, y, z}}\nP(B) = 0.5\nP(C) = <1/3, 1/3, 1/3>\n"
-    Path("m.kb").write_text(heading + start[seed % 2])
-    on_b = {"B": "T", "b = yes": "T", "~B": "F", "-b": "F", "": "TF"}
-    on_c = {"C = x": "x", "C = Y": "y", "C != x": "yz", "C != z": "xy", "": "xyz"}
+    Path("m.kb").write_text(heading + start[seed % 3])
+    on_b = {"B": "T", "b = yes": "T", "~B": "F", "-b": "F"}
+    on_c = {"C = x": "x", "C = Y": "y", "c = z": "z"}
     lines = []
     for _ in range(8):
-        b, c = chance.choice([pair for pair in itertools.product(on_b, on_c) if any(pair)])
-        given, tenths = ", ".join(filter(None, (b, c))), chance.choice([(1, 1, 8), (4, 3, 3)])
+        b, c = chance.choice(list(itertools.product(on_b, on_c)))
+        given, tenths = f"{c}, {b}", chance.choice([(1, 1, 8), (4, 3, 3)])
         entries = [f"P(G = {v} | {given}) = 0.{n}" for v, n in zip("abc", tenths, strict=True)]
         whole = f"P(G | {given}) = <{', '.join(f'{n}/10' for n in tenths)}>"
         lines += chance.choice([[whole], chance.sample(entries, 3)])
@@ -204,11 +205,11 @@ def test_a_changed_file_is_reloaded_under_what_was_typed(typing):
     answers = typing(
         *(writing("m.kb", "0.5::a.\n"), "load m.kb", "0.5::b :- a.", "P(b)"),
         *(writing("m.kb", "0.25::a.\n"), "P(b)"),
-        *(writing("m.kb", "7::a.\n"), "P(b)", "undo", "P(b)"),
+        *(writing("m.kb", "7::a.\n"), "P(b)", "P(b)"),
         *(writing("m.kb", "a.\n0.5::b :- a.\n"), "P(b)"),
     )
-    assert answers == ["1/4", "1/8", "1/8", "1/4", "1/2"]
-    assert "last good model" in typing.err
+    assert answers == ["1/4", "1/8", "1/2"]
+    assert typing.err.count("Nothing is answered while m.kb has errors") == 2
 
 
 def test_a_file_that_goes_back_to_what_was_saved_is_reloaded(typing):
@@ -225,6 +226,192 @@ def test_evidence_on_a_lost_variable_is_forgotten(typing):
 
 def test_load_can_be_undone(typing):
     assert typing("P(A) = 0.1", "load burglary", "undo", "P(A)") == ["1/10"]
+
+
+def test_new_starts_the_next_problem_and_can_be_undone(typing):
+    steps = ["0.5::a.", "save one.kb", "0.5::b.", "observe a", "new", "P(b)", "0.1::a.", "P(a)"]
+    assert typing(*steps, "save", "save one.kb", "undo", "undo", "P(a, b)") == ["1/10", "1/2"]
+    assert "is not saved. It is set aside" in typing.err
+    assert Path("one.kb").read_text() == "0.5::a.\n"
+    assert (typing("new -> old", "new.", "P(new)"), typing.status) == (["1"], 0)
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("P(JohnCalls | Burglary) = 0.85", "P(JohnCalls | Alarm, Earthquake) = 0.9"),
+        *("P(Alarm | Burglary) = 0.94", "P(Earthquake | Burglary) = 0.002", "P(JohnCalls) = 0.05"),
+        *("P(JohnCalls | Burglary = maybe) = 0.1", "P(~MaryCalls | JohnCalls) = 0.9"),
+    ],
+)
+@pytest.mark.parametrize("is_typed", [False, True])
+def test_a_forgotten_check_changes_nothing(typing, row, is_typed):
+    model = problog_lite.load("burglary").ask("show").text
+    before, after = typing(model if is_typed else "load burglary", "show", row, "show")
+    assert (after, typing.status) == (before, 2)
+    assert "`check`" in typing.err
+    assert "`delete " in typing.err or "|" not in row
+
+
+def test_a_row_does_not_split_a_wider_line_or_widen_otherwise(typing):
+    model = "P(B) = .5\nP(C) = .5\nP(D) = .5\nP(A | B) = 1\nP(A | ~B, C) = 1\nP(A | otherwise) = 0"
+    assert typing(model, "P(A | B, C) = 0", "P(A | ~B, ~C, D) = 1", "P(A)") == ["3/4"]
+    assert typing.err.count("`check` was forgotten") == 2
+    assert typing(model, "D -> A", "P(A | ~B, ~C, D) = 1", "P(A)") == ["7/8"]
+    assert typing(model, "delete A", "P(A | D) = 1", "P(A | ~D) = 0", "P(A)") == ["1/2"]
+
+
+def test_a_slip_of_the_shift_key_is_no_new_variable(typing):
+    assert typing("P(Rain) = 0.1", "P(rain) = 0.5", "var rain", "P(rain) = 1", "P(Rain)") == [
+        "1/10"
+    ]
+    assert typing.err.count("The model has Rain, not rain") == 1
+
+
+WET = "0.5::rain.\n0.9::wet :- rain.\n"
+PRIOR = "P(A) = 0.5\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "typed", "second", "question", "value"),
+    [
+        (PRIOR, "P(A) = 0.2", "P(A) = 0.75\n", "P(A)", "3/4"),
+        (PRIOR, "P(~A) = 0.2", "table P(A)\n 0.75\nend\n", "P(A)", "3/4"),
+        (PRIOR, "table P(A)\n 0.2\nend", "P(A) = 0.75\n", "P(A)", "3/4"),
+        (PRIOR, "delete a", "P(A) = 0.75\n", "P(A)", "3/4"),
+        (PRIOR, "P(B) = 0.2", f"{PRIOR}P(B | A) = 1\nP(B | ~A) = 0\n", "P(B)", "1/2"),
+        (WET, "delete wet", "0.5::rain.\n0.2::wet :- rain.\n", "P(wet)", "1/10"),
+        (WET, "delete wet\n0.7::wet.", "0.5::rain.\n0.2::wet :- rain.\n", "P(wet)", "1/10"),
+        (WET, "0.2::hail.", f"{WET}0.75::hail.\n", "P(hail)", "3/4"),
+        (WET, "evidence(wet, true).", f"{WET}evidence(wet, false).\n", "P(rain)", "1/11"),
+        (
+            "joint A, B\n T T 1\nend",
+            "joint A, B\n F T 1\nend",
+            "joint A, B\n T F 1\nend",
+            "P(A)",
+            "1",
+        ),
+        (f"{GRADE}\n", "var G {a, b}", f"{GRADE}\nP(G) = <0, 0, 1>\n", "P(G = c)", "1"),
+    ],
+)
+def test_a_newer_edit_on_disk_wins(typing, first, typed, second, question, value):
+    steps = [writing("m.kb", first), "load m.kb", typed, writing("m.kb", second)]
+    assert typing(*steps, question, "save") == [value]
+    assert Path("m.kb").read_text() == second
+    assert typed.partition("\n")[0] in typing.err.partition("changed on disk")[2]
+
+
+def test_edits_of_different_rows_both_stay(typing):
+    edited = TABLE.replace("0.2", "0.25").replace("0.9  # seen", "9/10")
+    steps = [writing("m.kb", TABLE), "load m.kb", "P(A | B) = 0.75", writing("m.kb", edited)]
+    assert typing(*steps, "save copy.kb", "load copy.kb", "P(A)") == ["1/2"]
+
+
+def test_the_order_of_edits_holds_while_lines_are_checked_in_batches(typing):
+    many = "".join(f"P(X{i}) = 0.5\n" for i in range(60))
+    steps = [writing("m.kb", many), "load m.kb", "P(X1) = 0.1", "P(X2) = 0.2"]
+    edit = writing("m.kb", many.replace("X2) = 0.5", "X2) = 0.75").replace("X3) = 0.5", "X3) = 1"))
+    assert typing(*steps, edit, "P(X3) = 0.3", "P(X2)", "P(X3)") == ["3/4", "3/10"]
+
+
+def test_a_saved_clause_does_not_double_after_undo_and_an_edit(typing):
+    edit = writing("m.kb", "0.5::a.\n0.25::b.\n")
+    assert typing("0.5::a.", "0.5::b.", "save m.kb", "undo", edit, "P(a)", "P(b)") == ["1/2", "1/4"]
+
+
+@pytest.mark.parametrize("between", ["load hw2.kb", "new", "save hw3.kb"])
+@pytest.mark.parametrize("name", ["hw1.kb", "./hw1", "link.kb", "nowhere/../hw1.kb"])
+def test_save_spares_the_file_of_an_earlier_model(typing, between, name):
+    Path("hw2.kb").write_text("P(B) = 1\n")
+    Path("link.kb").symlink_to("hw1.kb")
+    typing("P(A) = 1", "save hw1.kb", between, "P(C) = 1", f"save {name}")
+    assert (Path("hw1.kb").read_text(), "save! " in typing.err) == ("P(A) = 1\n", True)
+
+
+def test_an_export_is_repeated_only_by_its_own_model(typing):
+    steps = ["P(A) = 1", "save m.bif", "P(A) = 0.5", "save m.bif", "load burglary", "save m.bif"]
+    assert typing(*steps, "load m.bif", "P(A)") == ["1/2"]
+    assert typing.err.count("exists already") == 1
+
+
+OBSERVING = "P(A) = 0.3\nP(B | A) = 0.9\nP(B | ~A) = 0.2\nobserve A\nforget A\nobserve B\nP(A)\n"
+
+
+def test_a_file_is_loaded_with_the_evidence_at_its_end(typing):
+    Path("m.kb").write_text(OBSERVING)
+    assert typing("load m.kb", "P(A)", "forget all", "P(A)", "save") == ["27/41", "3/10"]
+    assert "Observed by the file (`forget all` drops it): B" in typing.err
+    assert "The file observes B." in typing.err
+    assert typing("load m.kb", "delete B", "save", "load m.kb", "P(A)") == ["3/10"]
+    assert "m.kb:4:" in typing.err
+
+
+def test_the_newer_evidence_wins(typing):
+    answers = typing(
+        *(writing("m.kb", OBSERVING), "load m.kb", "forget B"),
+        *(writing("m.kb", f"# Title\n{OBSERVING}"), "P(A)", "observe B"),
+        *(writing("m.kb", f"{OBSERVING}observe ~B"), "P(A)"),
+        *(writing("m.kb", f"{OBSERVING}forget all"), "P(A)"),
+    )
+    assert answers == ["3/10", "3/59", "3/10"]
+
+
+class NewerEditWins:
+    """What the prompt should hold, for independent variables: one dictionary of numbers."""
+
+    def __init__(self):
+        self.disk = {"a": 1, "b": 2}
+        self.model, self.history = dict(self.disk), []
+
+    def type(self, name, number):
+        self.history.append(self.model)
+        self.model = {k: n for k, n in (self.model | {name: number}).items() if n}
+
+    def edit(self, name, number):
+        self.disk = {k: n for k, n in (self.disk | {name: number}).items() if n}
+        self.type(name, number)
+        self.history = []
+
+    def save(self):
+        self.disk, self.history = self.model, []
+
+
+@pytest.mark.parametrize("line", ["P({}) = {}/1009\n", "{1}/1009::{0}.\n"])
+@pytest.mark.parametrize("seed", range(20))
+def test_random_edits_match_a_dictionary_where_the_newer_one_wins(typing, seed, line):
+    chance, oracle = random.Random(seed), NewerEditWins()
+
+    def written(padding):
+        # The comment changes the size, in case the clock is too coarse to show an edit.
+        text = "".join(line.format(*pair) for pair in oracle.disk.items())
+        return writing("m.kb", f"{text}# {'-' * 50 * padding}\n")
+
+    steps, expected = [written(0), "load m.kb"], []
+    for number in range(3, 40):
+        name = chance.choice("abc")
+        action = chance.choice(["type", "type", "edit", "erase", "delete", "undo", "save"])
+        is_another_cause = action == "type" and "::" in line and name in oracle.model
+        if (action == "delete" and name in oracle.model) or is_another_cause:
+            steps.append(f"delete {name}")
+            oracle.type(name, None)
+        if action == "type":
+            steps.append(line.format(name, number))
+            oracle.type(name, number)
+        elif action == "edit" or (action == "erase" and name in oracle.disk):
+            oracle.edit(name, number if action == "edit" else None)
+            steps.append(written(number))
+        elif action == "undo" and oracle.history:
+            steps.append("undo")
+            oracle.model = oracle.history.pop()
+        elif action == "save":
+            steps.append("save")
+            oracle.save()
+        steps += [f"P({name})" for name in "abc"]
+        expected += [(f"P({name})", f"{n}/1009") for name, n in sorted(oracle.model.items())]
+    typing(*steps, "save", "new", "load m.kb", *(f"P({name})" for name in "abc"))
+    expected += [(f"P({name})", f"{n}/1009") for name, n in sorted(oracle.model.items())]
+    records = map(json.loads, typing.out.splitlines())
+    assert [(record["question"], record["value"]) for record in records] == expected
 
 
 def test_help_covers_every_word(typing):

@@ -1,5 +1,6 @@
 """The prompt in a pseudo-terminal."""
 
+import io
 import os
 import sys
 
@@ -73,3 +74,20 @@ def test_ctrl_c_stops_a_computation_and_plain_terminals_get_plain_text(tmp_path)
     assert "\x1b[32m" not in shown
     assert "36m" not in shown
     assert screen.leave() == 0
+
+
+def test_without_a_console_for_the_editor_lines_are_read_plainly(monkeypatch, capsys):
+    from problog_lite.shell import terminal
+    from problog_lite.shell.cli import main
+
+    class Keyboard(io.StringIO):
+        def isatty(self):
+            return True
+
+    def no_console(_):
+        raise RuntimeError("No Windows console found.")
+
+    monkeypatch.setattr(terminal, "_editor", no_console)
+    monkeypatch.setattr(sys, "stdin", Keyboard("table P(A)\n0.25\nend\nP(A)\n"))
+    assert main([]) == 0
+    assert "1/4 = 0.25" in capsys.readouterr().out

@@ -3,8 +3,11 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
+from msgspec.structs import replace
+
 from problog_lite.errors import KBError, Source
 from problog_lite.language import syntax
+from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Clause, Definition, Mention, Row, Span
 from problog_lite.language.values import Values
 from problog_lite.network.variable import TRUE_FALSE
@@ -29,6 +32,7 @@ from problog_lite.questions.subjects import (
     shape,
     subject_name,
 )
+from problog_lite.tables.book import Book
 
 
 class Manuscript:
@@ -44,6 +48,7 @@ class Manuscript:
         self._clauses: Counter[Hashable] = Counter()
         for passage in passages_of(source, definitions):
             self._append(passage)
+        self._first_typed = len(self._passages)
 
     @property
     def text(self) -> str:
@@ -55,10 +60,11 @@ class Manuscript:
 
     def write(self, new: Definition) -> list[str]:
         """Add a definition, and say what it replaced. After an error, start a new manuscript."""
-        notes = [*self._namesakes(new)]
+        self._refuse_namesake(new)
+        notes: list[str] = []
         match new:
             case Row():
-                return notes + self._write_row(new)
+                return self._write_row(new)
             case syntax.TableBlock() | syntax.JointBlock():
                 for row in new.rows if isinstance(new, syntax.TableBlock) else ():
                     overlaps.check_numbers(row)
@@ -92,13 +98,25 @@ class Manuscript:
         self._indexes.clear()
         return [spans_note("Deleted", [each.span for _, each in numbers or found])]
 
+    def name_of(self, mention: Mention) -> str:
+        return self._lookup(mention)[0]
+
+    def filed(self, row: Row, block: syntax.TableBlock | None = None) -> Filed:
+        """A row as it would be read at the end of this text."""
+        return overlaps.filed(row, block, len(self._passages), self._lookup)
+
     def _write_row(self, row: Row) -> list[str]:
         overlaps.check_numbers(row)
-        self._name(subject_name(row))
-        index = self._index(subject_name(row))
-        new = overlaps.filed(row, None, len(self._passages), self._lookup)
+        name = subject_name(row)
+        self._name(name)
+        index, new = self._index(name), self.filed(row)
         touched = list(index.touching(new))
-        olds = [old for old in touched if overlaps.is_displaced(old, new)]
+        self._refuse_new_parent(name, new)
+        for old in touched:
+            if old.cube != new.cube and overlaps.disagree(old, new):
+                fault = f"This is not a row of the table of {name}. It overlaps {old.span.place}"
+                raise _forgotten_check(f"{fault}: {brief(old.span)}", row)
+        olds = [old for old in touched if overlaps.is_replaced(old, new)]
         if not olds:
             covering = index.otherwise() if new.kind == "row" and not touched else []
             self._add(row)
@@ -107,28 +125,52 @@ class Manuscript:
         if len(olds) == 1 and (edit := number_edit(olds[0], new)):
             self._apply([(olds[0].slot, edit)])
             return notes
-        rest = self._cut(olds, new)
+        # Under titles, one line of a table holds a row for each value.
+        lines = {old.row.span for old in olds}
+        rest = self._take_out([old for old in touched if old.row.span in lines], new)
         self._add(row)
-        return notes + [lines_note("The rest stays", rest)] * bool(rest)
+        return [*notes, lines_note("The rest stays", rest)] if rest else notes
 
-    def _cut(self, olds: list[Filed], new: Filed) -> list[str]:
-        """Take the new row's cells out of these lines, and return what is left of them."""
-        lines: dict[Span, tuple[Filed, list[str]]] = {}
+    def _take_out(self, olds: list[Filed], new: Filed) -> list[str]:
+        """Remove these lines, and return those that hold the entries which `new` does not give."""
+        edits, kept = [], []
         for old in olds:
-            rest = lines.setdefault(old.row.span, (old, []))[1]
-            rest += overlaps.remainder(old, new, self._lookup)
-        edits, gone = [], {id(old.row) for old in olds}
-        for span, (old, rest) in lines.items():
-            # Under titles, one line of a table holds a row for each value.
-            for row in old.block.rows if old.block else ():
-                if row.span == span and id(row) not in gone:
-                    sibling = overlaps.filed(row, old.block, old.slot, self._lookup)
-                    rest += overlaps.remainder(sibling, new, self._lookup)
+            rest = overlaps.other_entries(old, new, self._lookup)
             edits.append((old.slot, replacing(old.span, () if old.block else rest)))
             if old.block and rest:
                 edits.append((old.slot, following(old.block, rest)))
+            kept += rest
         self._apply(edits)
-        return [line for _, rest in lines.values() for line in rest]
+        return kept
+
+    def _refuse_new_parent(self, name: str, new: Filed) -> None:
+        named = self._index(name).parents
+        added = [parent for parent in new.parents if not named[parent]]
+        if not added:
+            return
+        own = [definition for _, definition in self._about(name)]
+        book = Book()
+        for definition in own:
+            book.add(definition)
+        announced = {
+            self._lookup(m)[0] for m in book.arcs.get(name, []) + book.columns.get(name, [])
+        }
+        added = [parent for parent in added if parent not in announced]
+        if not added or not overlaps.is_complete(name, book, self._lookup):
+            return
+        if any(named.values()) or not self._awaits_rows(name):
+            fault = f"The table of {name} is complete, and {added[0]} is not one of its parents."
+            raise _forgotten_check(fault, new.row)
+
+    def _awaits_rows(self, name: str) -> bool:
+        """A Bayes exercise gives P(Symptom) before P(Symptom | Disease). A number that came from
+        the file, or that another table depends on, is a finished prior instead."""
+        numbers = (Row, syntax.TableBlock)
+        if any(s < self._first_typed for s, d in self._about(name) if isinstance(d, numbers)):
+            return False
+        rows = (row for passage in self._passages for row, _ in rows_in(passage))
+        conditions = (m for row in rows for c in row.conditions or () for m in syntax.mentions(c))
+        return all(self._lookup(mention)[0] != name for mention in conditions)
 
     def _clear_for(self, block: syntax.TableBlock | syntax.JointBlock) -> list[str]:
         is_table = isinstance(block, syntax.TableBlock)
@@ -196,11 +238,22 @@ class Manuscript:
             f"replace it, type `undo`, then `delete {clause.heads[0].functor}`, then this again."
         ]
 
-    def _namesakes(self, new: Definition) -> Iterator[str]:
-        for name in names_in(new) if isinstance(new, Row | syntax.TableBlock) else ():
-            alike = self._spellings.get(name.casefold())
-            if alike and name not in alike:
-                yield f"{name} is a new variable, not {alike[0]}. If that is a slip, type `undo`."
+    def _refuse_namesake(self, new: Definition) -> None:
+        """A slip of the shift key would otherwise leave the variable that was meant unchanged."""
+        if not isinstance(new, Row | syntax.TableBlock):
+            return
+        [name] = names_in(new)
+        if any(self._about(name)):
+            return
+        for other in self._spellings.get(name.casefold(), ()):
+            if any(
+                not isinstance(d, Clause) or not d.heads[0].arguments for _, d in self._about(other)
+            ):
+                raise KBError(
+                    f"The model has {other}, not {name}. For a second variable, first type: "
+                    f"var {name_text(name)}",
+                    new.span.place,
+                )
 
     def _lookup(self, mention: Mention) -> tuple[str, Values]:
         """As the model's own, but a name that nothing defines yet is taken on trust."""
@@ -222,6 +275,12 @@ class Manuscript:
         return self._indexes[name]
 
     def _add(self, new: Definition) -> None:
+        last = self._passages[-1] if self._passages else None
+        if last and last.definitions and last.definitions[-1].span == new.span:
+            # One line may say several things, and is still written once.
+            self._unfile(len(self._passages) - 1)
+            self._append(replace(self._passages.pop(), definitions=(*last.definitions, new)))
+            return
         if self._passages and not self._ends_line():
             self._append(Passage("\n", new.span.place))
         self._append(Passage(f"{new.span.text}\n", new.span.place, (new,)))
@@ -280,3 +339,11 @@ class Manuscript:
         self._values[name] = TRUE_FALSE if values in ((), TRUE_FALSE) else values
         if name.casefold() in self._looked_up:
             self._indexes.clear()
+
+
+def _forgotten_check(fault: str, row: Row) -> KBError:
+    return KBError(
+        f"{fault}\nProbably `check` was forgotten. To test an answer: check {brief(row.span)}\n"
+        f"To change the model, type `delete {name_text(subject_name(row))}`, then all its rows.",
+        row.span.place,
+    )

@@ -1,5 +1,6 @@
-"""Which earlier rows a new row gives again, and what is left of them."""
+"""Which earlier rows a new row gives again, or contradicts."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
@@ -9,11 +10,12 @@ from problog_lite.errors import IncompleteError, KBError
 from problog_lite.exact.numbers import Number, written_text
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate_probability
-from problog_lite.language.spelling import condition_text, name_text, probability_text
+from problog_lite.language.spelling import condition_text, probability_text
 from problog_lite.language.values import Values
 from problog_lite.network.events import Is
-from problog_lite.network.variable import TRUE_FALSE
 from problog_lite.questions.passages import Edit, line_without_comment
+from problog_lite.tables.assembly import Draft
+from problog_lite.tables.book import Book
 from problog_lite.tables.meaning import Lookup, event_of, event_text
 from problog_lite.tables.rows import Cube, Reading, read_row
 
@@ -41,6 +43,7 @@ class Filed(Struct, frozen=True):
     slot: int  # Which passage of the manuscript holds it.
     reading: Reading | None  # None while it waits for a `var`.
     kind: Hashable  # Only rows of one kind can give the same cell.
+    parents: tuple[str, ...]
 
     @property
     def span(self) -> syntax.Span:
@@ -50,17 +53,22 @@ class Filed(Struct, frozen=True):
     def cube(self) -> Cube:
         return (self.reading and self.reading.cube) or {}
 
+    @property
+    def entries(self) -> dict[int, Number]:
+        return self.reading.entries if self.reading else {}
+
 
 def filed(row: syntax.Row, block: syntax.TableBlock | None, slot: int, lookup: Lookup) -> Filed:
+    parents = tuple(lookup(m)[0] for each in row.conditions or () for m in syntax.mentions(each))
     try:
         reading = read_row(row, lookup, ANY_SYMBOLS)
     except KBError:
         subject = None if isinstance(row.amount, syntax.Vector) else _wording(row.subject, lookup)
         conditions = row.conditions and frozenset(_wording(c, lookup) for c in row.conditions)
-        return Filed(row, block, slot, None, (subject, conditions))
+        return Filed(row, block, slot, None, (subject, conditions), parents)
     is_marginal = row.conditions == () and not (block and block.parents)
     kind = "otherwise" if row.conditions is None else "marginal" if is_marginal else "row"
-    return Filed(row, block, slot, reading, kind)
+    return Filed(row, block, slot, reading, kind, parents)
 
 
 def check_numbers(row: syntax.Row) -> None:
@@ -77,21 +85,35 @@ def is_misfit(row: syntax.Row, lookup: Lookup) -> bool:
     return False
 
 
+def is_complete(name: str, book: Book, lookup: Lookup) -> bool:
+    """Whether the book fixes every row of the variable. A marginal fixes one."""
+    if not book.rows.get(name):
+        return False
+    try:
+        draft = Draft(name, book, lookup, ANY_SYMBOLS)
+    except KBError:
+        return False
+    return sum(None in row for row in draft.rows) <= bool(draft.marginals)
+
+
 class RowIndex:
     """One variable's rows. Those that name the same parents are found by hashing."""
 
     def __init__(self) -> None:
         self._groups: dict[tuple[Hashable, frozenset[str] | None], dict[Hashable, list[Filed]]] = {}
-        self._homes: dict[int, list[list[Filed]]] = {}
+        self._homes: dict[int, list[tuple[Filed, list[Filed]]]] = {}
+        self.parents: Counter[str] = Counter()  # How many rows name each.
 
     def add(self, row: Filed) -> None:
         home = self._groups.setdefault(_group(row), {}).setdefault(_point(row), [])
         home.append(row)
-        self._homes.setdefault(row.slot, []).append(home)
+        self._homes.setdefault(row.slot, []).append((row, home))
+        self.parents.update(row.parents)
 
     def remove(self, slot: int) -> None:
-        for home in self._homes.pop(slot, ()):
+        for gone, home in self._homes.pop(slot, ()):
             home[:] = [row for row in home if row.slot != slot]
+            self.parents.subtract(gone.parents)
 
     def otherwise(self) -> list[Filed]:
         return self._groups.get(("otherwise", frozenset()), {}).get(frozenset(), [])
@@ -103,39 +125,35 @@ class RowIndex:
             if group == own and own[1] is not None:
                 yield from points.get(_point(new), ())
             elif group[0] == new.kind:
-                yield from (old for home in points.values() for old in home if _meet(old, new))
+                yield from (old for home in points.values() for old in home if meet(old, new))
 
 
-def is_displaced(old: Filed, new: Filed) -> bool:
-    """Given that they touch. A wider line that agrees with the new one can stay as it is."""
+def is_replaced(old: Filed, new: Filed) -> bool:
+    """Given that they touch: whether the new line gives the same row, and an entry of it again."""
     if not (old.reading and new.reading):
         return True
-    before, after = old.reading.entries, new.reading.entries
-    shared = before.keys() & after.keys()
-    is_covered = shared == before.keys() and not any(_outside(old.cube, new.cube, None))
-    return is_covered or any(before[value] != after[value] for value in shared)
+    return old.cube == new.cube and not old.entries.keys().isdisjoint(new.entries)
 
 
-def remainder(old: Filed, new: Filed, lookup: Lookup) -> list[str]:
-    """Lines for the cells of the old row that the new one does not give."""
-    if not (old.reading and new.reading):
-        return []
+def disagree(old: Filed, new: Filed) -> bool:
+    return any(new.entries.get(value, number) != number for value, number in old.entries.items())
+
+
+def other_entries(old: Filed, new: Filed, lookup: Lookup) -> list[str]:
+    """Lines for the entries of a many-valued row that were not typed again."""
     subject = syntax.mentions(old.row.subject)[0]
     name, values = lookup(subject)
 
     def values_of(parent: str) -> Values:
         return lookup(syntax.Mention(parent, subject.place))[1]
 
-    def lines(cube: Cube, entries: dict[int, Number]) -> list[str]:
-        events = [Is(parent, chosen, len(values_of(parent))) for parent, chosen in cube.items()]
-        given = [event_text(event, values_of) for event in events]
-        return _lines(name, values, ["otherwise"] if old.kind == "otherwise" else given, entries)
-
-    entries = old.reading.entries
-    sizes = {parent: len(values_of(parent)) for parent in new.cube}
-    texts = [text for cube in _outside(old.cube, new.cube, sizes) for text in lines(cube, entries)]
-    inside = old.cube | {p: chosen & old.cube.get(p, chosen) for p, chosen in new.cube.items()}
-    return texts + lines(inside, {v: n for v, n in entries.items() if v not in new.reading.entries})
+    events = [Is(parent, chosen, len(values_of(parent))) for parent, chosen in old.cube.items()]
+    given = ["otherwise"] if old.kind == "otherwise" else [event_text(e, values_of) for e in events]
+    return [
+        f"{probability_text(condition_text(name, values, value), given)} = {written_text(number)}"
+        for value, number in old.entries.items()
+        if value not in new.entries
+    ]
 
 
 def number_edit(old: Filed, new: Filed) -> Edit | None:
@@ -160,26 +178,7 @@ def _differs_in_number_only(old: Filed, new: Filed) -> bool:
     return is_plain and list(old.reading.entries) == list(new.reading.entries)
 
 
-def _lines(name: str, values: Values, given: list[str], entries: dict[int, Number]) -> list[str]:
-    if len(entries) < len(values):
-        subjects = {condition_text(name, values, value): n for value, n in entries.items()}
-        return [f"{probability_text(s, given)} = {written_text(n)}" for s, n in subjects.items()]
-    numbers = [written_text(entries[value]) for value in range(len(values))]
-    amount = numbers[0] if values == TRUE_FALSE else f"<{', '.join(numbers)}>"
-    return [f"{probability_text(name_text(name), given)} = {amount}"]
-
-
-def _outside(old: Cube, new: Cube, sizes: dict[str, int] | None) -> Iterator[Cube]:
-    """Disjoint cubes that make up `old` without `new`. With no `sizes`, only whether any do."""
-    rest = dict(old)
-    for parent, chosen in new.items():
-        every = frozenset(range(sizes[parent] if sizes else max(chosen) + 2))
-        if others := rest.get(parent, every) - chosen:
-            yield rest | {parent: others}
-        rest[parent] = rest.get(parent, every) & chosen
-
-
-def _meet(old: Filed, new: Filed) -> bool:
+def meet(old: Filed, new: Filed) -> bool:
     cube = old.cube
     return all(chosen & cube.get(parent, chosen) for parent, chosen in new.cube.items())
 

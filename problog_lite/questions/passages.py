@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
 
 from msgspec import Struct
 
@@ -35,7 +36,7 @@ class Passage(Struct, frozen=True):
 
     def edited(self, edits: Iterable[Edit]) -> "Passage":
         text = self.text
-        for edit in sorted(edits, key=lambda edit: edit.start, reverse=True):
+        for edit in sorted(set(edits), key=lambda edit: edit.start, reverse=True):
             start, end = edit.start - self.place.offset, edit.end - self.place.offset
             if not edit.text:
                 end = _past_ending(text, end)
@@ -53,12 +54,12 @@ class Passage(Struct, frozen=True):
 
 def passages_of(source: Source, definitions: Sequence[Definition]) -> Iterator[Passage]:
     text, offset = source.text, 0
-    for definition in definitions:
-        place = definition.span.place
+    for span, together in groupby(definitions, lambda definition: definition.span):
+        place = span.place
         if offset < place.offset:
             yield Passage(text[offset : place.offset], Place(source, offset))
-        offset = _past_ending(text, definition.span.end)
-        yield Passage(text[place.offset : offset], place, (definition,))
+        offset = _past_ending(text, span.end)
+        yield Passage(text[place.offset : offset], place, tuple(together))
     if offset < len(text):
         yield Passage(text[offset:], Place(source, offset))
 

@@ -1,34 +1,27 @@
 """The model at the prompt: a file, what was typed on top of it, and the way back."""
 
 import os.path
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from problog_lite.errors import IncompleteError, KBError, Source, raise_all
+from problog_lite.errors import IncompleteError, KBError, Place, Source, raise_all
 from problog_lite.language import asks, syntax
-from problog_lite.language.syntax import Clause, Definition, Mention
+from problog_lite.language.syntax import Clause
 from problog_lite.model.checking import add_all, errors_in
 from problog_lite.model.loading import Loaded, read_text
 from problog_lite.model.model import Model
-from problog_lite.questions import asking
+from problog_lite.questions import asking, file_commands
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context, Numbering
 from problog_lite.questions.knowledge_base import KnowledgeBase
 from problog_lite.questions.manuscript import Manuscript
-
-
-class Deletion(Struct, frozen=True):
-    variable: Mention
-    span: syntax.Span
-
-
-Change = Definition | Deletion
-Entry = tuple[Change, ...]  # What one input says. It is taken or refused whole.
+from problog_lite.questions.merging import Deletion, Entry, FileDiff
+from problog_lite.questions.passages import spans_note
+from problog_lite.questions.subjects import subject_name
 
 
 class Base:
@@ -36,6 +29,10 @@ class Base:
 
     def __init__(self, loaded: Loaded, content: bytes = b"") -> None:
         self.loaded, self.content = loaded, content
+
+    @classmethod
+    def empty(cls) -> "Base":
+        return cls(read_text(Source("<prompt>", "")))
 
     @cached_property
     def editable(self) -> Loaded:
@@ -59,6 +56,7 @@ class State(Struct, frozen=True):
     typed: Typed | None = None
     standing: tuple[syntax.Given, ...] = ()
     numbering: Numbering = "nilsson"
+    document: Hashable = None  # Tells the models of one sitting apart: `load` and `new` start one.
 
     def entries(self) -> list[Entry]:
         entries, typed = [], self.typed
@@ -72,7 +70,7 @@ class Workspace:
     """Nothing changes until a step has succeeded, so an error or Ctrl-C leaves it as it was."""
 
     def __init__(self) -> None:
-        self.state = State(Base(read_text(Source("<prompt>", ""))))
+        self.state = self._first = State(Base.empty())
         self._history: list[tuple[State, str]] = []
         self._manuscript: tuple[Base, Typed | None, Manuscript] | None = None
         self._model: tuple[Base, Typed | None, Model] | None = None
@@ -101,8 +99,9 @@ class Workspace:
             source = Source(loaded.path or "<text>", self.text)
             is_mixed = self.model.problog_only != loaded.model.problog_only
             loaded = replace(loaded, model=self.model, source=None if is_mixed else source)
-        found = KnowledgeBase(loaded)
-        found.context = self.context
+        # The file's own `observe` lines were carried out when it was loaded, and may be forgotten.
+        found = KnowledgeBase(replace(loaded, asks=()))
+        found.loaded, found.context = loaded, self.context
         return found
 
     def answer(self, ask: asks.Ask, approximate: bool = False) -> Answer:
@@ -128,24 +127,43 @@ class Workspace:
         else:
             yield from notes
 
-    def open(self, base: Base, title: str) -> None:
-        state = State(base, numbering=self.state.numbering)
-        for ask in base.loaded.asks:
-            if isinstance(ask.question, asks.SetRules):
-                context = asking.respond(ask, Context(base.loaded.model))[0]
-                state = replace(state, numbering=context.numbering)
-        self._step(state, title)
+    def open(self, base: Base, title: str, document: Hashable) -> list[str | KBError]:
+        start = Context(base.loaded.model, numbering=self.state.numbering)
+        context, errors = file_commands.after_commands(base.loaded.asks, start)
+        self._step(State(base, None, context.standing, context.numbering, document), title)
+        return [*errors, *file_commands.observed_notes(context)]
 
-    def reopen(self, base: Base) -> list[str | KBError]:
-        """Put what was typed on top of a new text. Returns what did not fit, and notes."""
+    def reopen(self, base: Base, previous: Base) -> list[str | KBError]:
+        """Take a file's new text, under what was typed. Where it differs from the `previous` text
+        that is the newer edit, and wins."""
+        entries, superseded = self.state.entries(), []
+        notes: list[str | KBError] = []
+        # The two differ after `undo` of a reload, or of a line that had been saved.
+        for older in dict.fromkeys([previous, self.state.base]):
+            if entries:
+                entries, changes = FileDiff(older.editable, base.editable).split(entries)
+                superseded += [change.span for change in changes]
+        if superseded:
+            verb = "The file's newer text replaces what was typed (`undo` brings it back)"
+            notes.append(spans_note(verb, superseded))
+        if previous is not self.state.base:
+            notes.append("Whatever `undo` took back, but the file still holds, is in force again.")
         trial = Workspace()
         trial.state = replace(self.state, base=base, typed=None, standing=())
-        entries = _not_yet_in(base, self.state)
-        refused = [each for each in trial.define(entries) if isinstance(each, KBError)]
+        if refused := [each for each in trial.define(entries) if isinstance(each, KBError)]:
+            notes += [*refused, "What was typed there no longer fits. `undo` brings it back."]
+        trial.state = replace(trial.state, standing=self.state.standing)
+        notes += trial._forget_lost()
+        before, _ = file_commands.after_commands(previous.loaded.asks, Context(self.model))
+        after, errors = file_commands.after_commands(base.loaded.asks, Context(trial.model))
+        context, evidence_notes = file_commands.merged(trial.context, before, after)
         self._model = trial._model
-        self._step(replace(trial.state, standing=self.state.standing), "reload")
-        left_out = ["What was typed there no longer fits. `undo` brings back the earlier model."]
-        return [*refused, *left_out * bool(refused), *self._forget_lost()]
+        state = replace(trial.state, standing=context.standing, numbering=context.numbering)
+        self._step(state, "reload")
+        return [*notes, *errors, *evidence_notes]
+
+    def restart(self) -> None:
+        self.state, self._history = self._first, []
 
     def rebase(self, base: Base) -> None:
         """The same model, now that a file holds all of it."""
@@ -170,7 +188,13 @@ class Workspace:
             steps.append((state, entry[0].span.text.partition("\n")[0]))
             state = replace(state, typed=Typed(entry, state.typed))
         model = _model_of(state, manuscript)
-        raise_all(error for error in errors_in(model) if not isinstance(error, IncompleteError))
+        # A marginal that the rows contradict cannot wait: it is most likely a forgotten `check`.
+        marginals = _marginals(entries, model)
+        raise_all(
+            error
+            for error in errors_in(model)
+            if not isinstance(error, IncompleteError) or error.place in marginals
+        )
         self._manuscript = (state.base, state.typed, manuscript)
         self._model = (state.base, state.typed, model)
         self._history += steps
@@ -219,19 +243,11 @@ def _model_of(state: State, manuscript: Manuscript) -> Model:
     return model
 
 
-def _not_yet_in(base: Base, state: State) -> list[Entry]:
-    """The typed entries, less any clause that has since been copied into the file."""
-
-    def clauses(version: Base) -> Counter[object]:
-        return Counter((clause.heads, clause.body) for clause in version.loaded.model.clauses)
-
-    added, entries = clauses(base) - clauses(state.base), []
-    for entry in state.entries():
-        changes = []
-        for change in entry:
-            if isinstance(change, Clause) and added[change.heads, change.body]:
-                added[change.heads, change.body] -= 1
-            else:
-                changes.append(change)
-        entries += [tuple(changes)] * bool(changes)
-    return entries
+def _marginals(entries: Sequence[Entry], model: Model) -> set[Place]:
+    """Where these entries state a marginal after the rows of its variable."""
+    rows = [c for entry in entries for c in entry if isinstance(c, syntax.Row)]
+    return {
+        row.span.place
+        for row in rows
+        if row.conditions == () and model.book.rows.get(subject_name(row), [row])[0] is not row
+    }

@@ -1,7 +1,6 @@
 """The `problog-lite` command."""
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Sequence
@@ -10,17 +9,15 @@ from contextlib import suppress
 from problog_lite import __version__
 from problog_lite.errors import KBError
 from problog_lite.inference.progress import WATCHER
-from problog_lite.shell import subcommands
+from problog_lite.shell import console, subcommands
 from problog_lite.shell.output import BAD_INPUT, Output, progress_bar
 
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    console.prepare_output()
     options = _parser().parse_args(arguments)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     output = Output(options.form)
     WATCHER.set(progress_bar)
     try:
@@ -91,6 +88,10 @@ def _parser() -> argparse.ArgumentParser:
     draw.add_argument("file", metavar="FILE")
     draw.add_argument("claim", metavar="'I(X, Y | Z)'", nargs="?")
     draw.add_argument("-o", "--output", metavar="OUT", help=".svg, .dot, .mmd, .tex or .txt")
+    for writing in (convert, draw):
+        writing.add_argument(
+            "--force", action="store_true", help="replace OUT, unless it is the input"
+        )
     command("examples", "list the bundled models, or print one").add_argument("name", nargs="?")
     return parser
 

@@ -17,7 +17,7 @@ from problog_lite.language.splitting import (
 )
 from problog_lite.language.syntax_errors import MissingStopError
 
-COMMANDS = ("load", "reload", "save", "undo", "delete", "help", "quiz", "quit", "exit")
+COMMANDS = ("new", "load", "reload", "save", "undo", "delete", "help", "quiz", "quit", "exit")
 
 _COMMAND = re.compile(rf"(?i)\s*(save!|{'|'.join(COMMANDS)})(?:\s+(.*))?")
 # These words are names too, in an arc, a clause, a label or an independence question.

@@ -84,6 +84,11 @@ _ASKING = {
     "set": Topic("number the rules of d-separation otherwise", "set rules russell-norvig"),
 }
 _COMMANDS = {
+    "new": Topic(
+        "start an empty model, for the next problem",
+        "new\nP(Burglary) = 0.5",
+        details="No file changes, and `undo` brings the earlier model back.",
+    ),
     "load": Topic(
         "start from a file or a bundled example",
         "load sprinkler",
@@ -93,7 +98,7 @@ _COMMANDS = {
     "reload": Topic(
         "read the file again, keeping what was typed",
         "reload",
-        details="This also happens by itself when the file changes on disk.",
+        details="This also happens by itself when the file changes on disk. The newer edit wins.",
     ),
     "save": Topic(
         "write the model, in the format of the extension",

@@ -1,8 +1,8 @@
 """The prompt: on a terminal an editor, and otherwise a reader of piped lines."""
 
-import io
 import sys
 
+from problog_lite.shell import console
 from problog_lite.shell.output import OK, Output
 from problog_lite.shell.session import Session
 
@@ -18,8 +18,7 @@ def run_prompt(file: str | None, output: Output, approximate: bool) -> None:
         return
     if file:
         session.load(file)
-    if isinstance(sys.stdin, io.TextIOWrapper):
-        sys.stdin.reconfigure(encoding="utf-8", errors="replace", newline=None)
+    console.prepare_piped_input()
     for line in sys.stdin or ():
         session.feed(line.removesuffix("\n"))
         sys.stdout.flush()

@@ -1,7 +1,7 @@
 """What each typed line does, be it from a terminal, a pipe or a notebook."""
 
 import os.path
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING
@@ -11,7 +11,8 @@ from problog_lite.language.asks import Ask
 from problog_lite.language.lines import parse
 from problog_lite.language.syntax import Span
 from problog_lite.questions.desk import Desk
-from problog_lite.questions.workspace import Deletion, Entry, Workspace
+from problog_lite.questions.merging import Deletion, Entry
+from problog_lite.questions.workspace import Base, Workspace
 from problog_lite.shell.entries import Command, Gatherer, Statements
 from problog_lite.shell.output import Output
 
@@ -65,9 +66,15 @@ class Session:
                 self._take(entry)
 
     def load(self, name: str) -> None:
-        self._tell(self.desk.load(name))
+        self.open(self.desk.read(name), f"load {name}", object())
         if self.is_live:
             self.output.note(f"Loaded {os.path.basename(self.desk.path or name)}.")
+
+    def open(self, base: Base, title: str, document: Hashable) -> None:
+        self._tell(self.desk.open(base, title, document))
+
+    def reopen(self, base: Base, previous: Base, heading: str) -> None:
+        self._tell([heading, *base.loaded.notes, *self.workspace.reopen(base, previous)])
 
     def quit(self) -> None:
         """A person is told once of unsaved definitions, and may then leave."""
@@ -96,6 +103,7 @@ class Session:
         if entry.errors:
             self._settle()
             raise_all(entry.errors)
+        self.watch()
         for is_ask, group in groupby(entry.statements, lambda each: isinstance(each, Ask)):
             statements = list(group)
             if not is_ask:
@@ -104,44 +112,51 @@ class Session:
                 self._settle()
             for ask in statements:
                 if isinstance(ask, Ask):
-                    self._watch()
+                    self.desk.refuse_stale()
                     self.output.answer(self.workspace.answer(ask, self.approximate), titled=False)
 
     def _settle(self) -> None:
         if self._waiting:
             waiting, self._waiting = self._waiting, []
-            self._watch()
             self._tell(self.workspace.define(waiting))
             size = len(self.workspace.model.definitions)
             self._batch = 1 if size < _CHECKED_SINGLY else size
 
-    def _watch(self) -> None:
+    def watch(self) -> None:
+        """Take in an edit of the file: after all that was typed before it, and before the rest."""
         if self.desk.has_changed():
+            self._settle()
             name = os.path.basename(self.desk.path or "")
-            try:
-                self._tell([f"{name} changed on disk, and was reloaded.", *self.desk.reload()])
-            except KBError as error:
-                self._tell([error, f"{name} now has errors, so its last good model stays in use."])
+            with self.reporting():
+                self.reopen(*self.desk.read_again(), f"{name} changed on disk, and was reloaded.")
 
     def _carry_out(self, command: Command) -> None:
         word, argument = command.word, command.argument
-        if argument and word in ("reload", "undo", "quit", "exit"):
+        if argument and word in ("new", "reload", "undo", "quit", "exit"):
             raise KBError(f"`{word}` stands alone on its line.", command.place)
         if not argument and word in ("load", "delete"):
             raise KBError(f"`{word}` needs a name. See `help {word}`.", command.place)
         match word:
             case "load":
                 self.load(_file_name(argument))
+            case "new":
+                self.open(Base.empty(), "new", object())
+                if self.is_live:
+                    self.output.note("The model is empty.")
             case "reload":
-                self._tell([*self.desk.reload(), *["Reloaded."] * self.is_live])
+                self.reopen(*self.desk.read_again(), "Reloaded." if self.is_live else "")
             case "save" | "save!":
-                self._tell(self.desk.save(_file_name(argument) or None, word == "save!"))
+                name = _file_name(argument) or None
+                if not self.desk.is_loaded(name):  # There, an edit is a reason to refuse.
+                    self.watch()
+                self._tell(self.desk.save(name, word == "save!"))
             case "undo":
                 self.output.note(f"Undid: {self.workspace.undo()}")
             case "delete":
                 line = command.place.source
                 span = Span(Place(line, 0), len(line.text))
                 names = parse(argument, command.place, "variables")
+                self.watch()
                 self._waiting.append(tuple(Deletion(name, span) for name in names))
                 self._settle()
             case "help":
@@ -151,7 +166,8 @@ class Session:
             case "quiz":
                 from problog_lite.shell.quizzing import Quizzing
 
-                self._watch()
+                self.watch()
+                self.desk.refuse_stale()
                 self.quizzing = Quizzing(command, self.workspace.context, self.output)
             case _:
                 self.quit()
@@ -160,7 +176,7 @@ class Session:
         for message in messages:
             if isinstance(message, KBError):
                 self.output.error(message)
-            else:
+            elif message:
                 self.output.note(message)
 
 

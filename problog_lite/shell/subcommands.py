@@ -13,13 +13,14 @@ from problog_lite.model import loading
 from problog_lite.questions.knowledge_base import KnowledgeBase
 from problog_lite.render.document import Grid
 from problog_lite.render.text import blocks_text
+from problog_lite.shell import paths
 from problog_lite.shell.output import Output
 
 
 def repl(options: Namespace, output: Output) -> None:
     from problog_lite.shell.prompt import run_prompt
 
-    run_prompt(options.file, output, approximate=options.float)
+    run_prompt(options.file and paths.one_file(options.file), output, approximate=options.float)
 
 
 def run(options: Namespace, output: Output) -> None:
@@ -45,11 +46,14 @@ def ask(options: Namespace, output: Output) -> None:
 def grade(options: Namespace, output: Output) -> None:
     from problog_lite.shell.grading import run_grade
 
-    run_grade(options.sheet, options.answers, options.output, output)
+    answers = [path for name in options.answers for path in paths.expanded(name)]
+    run_grade(paths.one_file(options.sheet), answers, options.output, output)
 
 
 def convert(options: Namespace, output: Output) -> None:
-    for note in _load(options.file, output).save(options.output):
+    kb = _load(options.file, output)
+    paths.refuse_overwriting(options.output, kb.loaded.path or options.file, options.force)
+    for note in kb.save(options.output):
         output.note(note)
 
 
@@ -57,10 +61,14 @@ def draw(options: Namespace, output: Output) -> None:
     from problog_lite.questions.drawing import Drawing
     from problog_lite.render.pictures.catalogue import picture
 
-    drawing = _load(options.file, output).ask(f"draw {options.claim or ''}")
+    kb = _load(options.file, output)
+    drawing = kb.ask(f"draw {options.claim or ''}")
     assert isinstance(drawing, Drawing)
     if options.output:
-        files.write_text(options.output, picture(drawing, files.extension(options.output)))
+        text = picture(drawing, files.extension(options.output))
+        source = kb.loaded.path or options.file
+        paths.refuse_overwriting(options.output, source, options.force, is_picture=True)
+        files.write_text(options.output, text)
     else:
         output.answer(drawing, titled=False)
 
@@ -77,7 +85,7 @@ def examples(options: Namespace, output: Output) -> None:
 
 
 def _load(name: str, output: Output) -> KnowledgeBase:
-    kb = KnowledgeBase(loading.read_file(name))
+    kb = KnowledgeBase(loading.read_file(paths.one_file(name)))
     for note in kb.notes:
         output.note(note)
     return kb

@@ -1,6 +1,7 @@
 """The prompt on a terminal. Only this module and its completer import prompt_toolkit."""
 
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 
 from platformdirs import user_data_path
@@ -36,10 +37,10 @@ def converse(session: Session, file: str | None) -> None:
     if file:
         with session.reporting():
             session.load(file)
-    editor = _editor(session)
+    read = _reader(session)
     while not session.is_over:
         try:
-            text = editor.prompt("answer> " if session.quizzing else "> ")
+            text = read("answer> " if session.quizzing else "> ")
         except KeyboardInterrupt:
             session.end_quiz()
         except EOFError:
@@ -61,6 +62,20 @@ def _run(session: Session, text: str) -> None:
         session.start_again()
         session.output.note(f"problog-lite failed on this input, which is a bug: {fault!r}")
     sys.stdout.flush()
+
+
+def _reader(session: Session) -> Callable[[str], str]:
+    try:
+        return _editor(session).prompt
+    except Exception:  # The error for a missing Windows console can be imported only on Windows.
+        return _plain_entry
+
+
+def _plain_entry(prompt: str) -> str:
+    text = input(prompt)
+    while is_open(text) and not text.endswith("\n\n"):
+        text += "\n" + input(". ")
+    return text
 
 
 def _editor(session: Session) -> PromptSession[str]:
