@@ -10,6 +10,7 @@ from msgspec import Struct
 
 _EXCERPT_WIDTH = 100
 _LISTED_ERRORS = 20
+_SHOWN_LINES = 4
 
 
 class Source:
@@ -120,3 +121,10 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in known}
     nearest = get_close_matches(word[:100].casefold(), spellings, n=1)
     return f" Did you mean {spellings[nearest[0]]}?" if nearest else ""
+
+
+def lines_note(verb: str, lines: list[str]) -> str:
+    if len(lines) == 1:
+        return f"{verb}: {lines[0]}"
+    more = [f"... and {len(lines) - _SHOWN_LINES:,} more"] * (len(lines) > _SHOWN_LINES)
+    return "\n  ".join([f"{verb}:", *lines[:_SHOWN_LINES], *more])

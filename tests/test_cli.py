@@ -67,7 +67,7 @@ def test_ask_answers_in_order_in_place_of_the_files_own(model, capsys):
     path = model("P(A) = 1/3\nobserve A\ncheck P(A) = 0")
     assert main(["ask", path, "--json", "P(A)", "observe ~A", "P(A)"]) == 0
     values = [json.loads(line)["value"] for line in capsys.readouterr().out.splitlines()]
-    assert values == ["1/3", "0"]
+    assert values == ["1", "0"]
 
 
 BLOCKERS = [

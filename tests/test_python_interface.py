@@ -87,3 +87,15 @@ def test_observations_hold_until_they_are_forgotten(kb):
 def test_every_mistake_is_a_kb_error(kb, mistake):
     with pytest.raises(KBError):
         mistake(kb)
+
+
+def test_a_files_observations_hold_as_at_its_end():
+    model = "P(A) = 0.3\nP(B | A) = 0.9\nP(B | ~A) = 0.2\nP(A)\nobserve B\nP(A)"
+    kb = problog_lite.parse(model)
+    assert [str(answer.value) for answer in kb.run() if hasattr(answer, "value")] == [
+        "3/10",
+        "27/41",
+    ]
+    assert str(kb.prob("A")) == "27/41"
+    assert "forget all" in kb.notes[0]
+    assert str(problog_lite.parse(f"{model}\nforget all").prob("A")) == "3/10"

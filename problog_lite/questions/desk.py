@@ -146,13 +146,16 @@ class Desk:
         if extension in (".kb", ".pl") or is_own:
             is_problog = self._latest.loaded.model.problog_only if is_own else extension == ".pl"
             if again := self._read_back(path, is_problog):
-                text = self.workspace.text
+                assert again.source
+                text = again.source.text
                 is_windows = b"\r\n" in base.content and base.loaded.source
                 files.write_text(path, text.replace("\n", "\r\n") if is_windows else text)
                 return (), again
         if is_own:
             raise KBError(f"{path} cannot hold what was typed. Save it as a .kb file.")
         raise_all(errors_in(model))
+        if extension == ".pl":  # From its text, so that the comments are kept.
+            return save(loading.read_text(Source(path, self.workspace.text)), path), None
         return save(replace(base.loaded, model=model, source=None), path), None
 
     def _read_back(self, path: str, is_problog: bool) -> Loaded | None:
@@ -161,6 +164,10 @@ class Desk:
         was_problog = self.workspace.state.base.loaded.model.problog_only
         if is_problog and not model.problog_only:
             return None
+        if was_problog and not is_problog:
+            from problog_lite.formats.transcription import as_kb
+
+            text = as_kb(text, model.clauses)
         try:
             again = loading.read_text(Source(path, text), is_problog, lenient=True)
         except KBError:
@@ -168,7 +175,7 @@ class Desk:
                 return None
             raise
         is_alike = len(again.model.definitions) == len(model.definitions)
-        if was_problog and not (is_alike and (is_problog or "#" not in text)):
+        if was_problog and not is_alike:
             return None
         return replace(again, path=path)
 

@@ -1,14 +1,13 @@
-"""What a file's own `observe`, `forget` and `set rules` lines leave in force at the prompt."""
+"""What a file's own `observe`, `forget` and `set rules` lines leave in force at its end."""
 
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError
+from problog_lite.errors import KBError, lines_note
 from problog_lite.language.asks import Ask
 from problog_lite.questions import asking
 from problog_lite.questions.context import Context
-from problog_lite.questions.passages import lines_note
 
 
 def after_commands(asks: Sequence[Ask], context: Context) -> tuple[Context, list[KBError]]:

@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 from msgspec.structs import replace
 
-from problog_lite.errors import ImpossibleEvidenceError, IncompleteError, KBError, Place, Source
+from problog_lite.errors import (
+    ImpossibleEvidenceError,
+    IncompleteError,
+    KBError,
+    Place,
+    Source,
+    raise_all,
+)
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import Number
 from problog_lite.files import FilePath
@@ -22,7 +29,7 @@ from problog_lite.language.splitting import without_quotes
 from problog_lite.model.loading import Loaded, read_file, read_text
 from problog_lite.model.model import Model
 from problog_lite.network.variable import Condition
-from problog_lite.questions import asking
+from problog_lite.questions import asking, file_commands
 from problog_lite.questions.answer import Answer, renderer
 from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import probability_of, require_every_atom
@@ -36,8 +43,6 @@ Evidence = Mapping[str, bool | int | str]
 Variables = str | Iterable[str]
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
-
-_NAMED_GIVENS = 12
 
 
 def _one_at_a_time(
@@ -62,18 +67,15 @@ class KnowledgeBase:
     for the questions after them.
     """
 
-    def __init__(self, loaded: Loaded) -> None:
+    def __init__(self, loaded: Loaded, context: Context | None = None) -> None:
         self.loaded = loaded
         self._lock = RLock()
         self.notes = loaded.notes  # What a reader had to say, such as that rows were rescaled.
-        self.context = self._first_context()
-        for ask in loaded.asks:
-            if isinstance(ask.question, asking.COMMANDS):
-                self.answer(ask)
-        if self.context.standing:
-            seen = ", ".join(map(self.context.given_text, self.context.standing[:_NAMED_GIVENS]))
-            more = ", ..." if len(self.context.standing) > _NAMED_GIVENS else ""
-            self.notes += (f"The file observes {seen}{more}. `forget all` drops that.",)
+        if context is None:
+            context, errors = file_commands.after_commands(loaded.asks, self._first_context())
+            raise_all(errors)
+            self.notes += tuple(file_commands.observed_notes(context))
+        self.context = context
 
     @property
     @_one_at_a_time

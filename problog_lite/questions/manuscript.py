@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError, Source
+from problog_lite.errors import KBError, Source, lines_note
 from problog_lite.language import syntax
 from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Clause, Definition, Mention, Row, Span
@@ -18,7 +18,6 @@ from problog_lite.questions.passages import (
     Passage,
     brief,
     following,
-    lines_note,
     passages_of,
     replacing,
     spans_note,
@@ -152,9 +151,7 @@ class Manuscript:
         book = Book()
         for definition in own:
             book.add(definition)
-        announced = {
-            self._lookup(m)[0] for m in book.arcs.get(name, []) + book.columns.get(name, [])
-        }
+        announced = {self._lookup(m)[0] for m in book.arcs.get(name, []) + book.columns(name)}
         added = [parent for parent in added if parent not in announced]
         if not added or not overlaps.is_complete(name, book, self._lookup):
             return

@@ -90,10 +90,10 @@ def is_complete(name: str, book: Book, lookup: Lookup) -> bool:
     if not book.rows.get(name):
         return False
     try:
-        draft = Draft(name, book, lookup, ANY_SYMBOLS)
+        draft = Draft(name, book.rows[name], book, lookup, ANY_SYMBOLS)
     except KBError:
         return False
-    return sum(None in row for row in draft.rows) <= bool(draft.marginals)
+    return len(draft.open_rows) <= bool(draft.marginals)
 
 
 class RowIndex:

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from msgspec import Struct
 
-from problog_lite.errors import Place, Source, raise_all
+from problog_lite.errors import Place, Source, lines_note, raise_all
 from problog_lite.language import syntax
 from problog_lite.language.asks import Ask
 from problog_lite.language.reading import read_statements
@@ -14,7 +14,6 @@ from problog_lite.language.spelling import name_text, value_text
 from problog_lite.language.splitting import cut_row
 from problog_lite.language.syntax import Definition
 
-_SHOWN_LINES = 4
 _SHOWN_LETTERS = 100
 _ENDING = re.compile(r"(?:[^\S\n]*+\.(?![0-9]))?(?:[^\S\n]*+\n)?")
 
@@ -90,13 +89,6 @@ def without_declared(declarations: syntax.Declarations, name: str) -> Edit:
 
 def spans_note(verb: str, spans: Iterable[syntax.Span]) -> str:
     return lines_note(verb, [f"{brief(span)}  ({span.place})" for span in dict.fromkeys(spans)])
-
-
-def lines_note(verb: str, lines: list[str]) -> str:
-    if len(lines) == 1:
-        return f"{verb}: {lines[0]}"
-    more = [f"... and {len(lines) - _SHOWN_LINES:,} more"] * (len(lines) > _SHOWN_LINES)
-    return "\n  ".join([f"{verb}:", *lines[:_SHOWN_LINES], *more])
 
 
 def brief(span: syntax.Span) -> str:

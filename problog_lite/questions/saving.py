@@ -1,16 +1,17 @@
 """Write a loaded model in any format, with the same meaning, or refuse."""
 
 from problog_lite import files
-from problog_lite.errors import KBError, Source
+from problog_lite.errors import KBError, Source, raise_all
 from problog_lite.formats import catalogue, transcription
-from problog_lite.language.asks import Forget, Observe, Query
+from problog_lite.language.asks import Query
 from problog_lite.model.interventions import causal_network
 from problog_lite.model.loading import Loaded, read_text
 from problog_lite.model.model import Model
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
-from problog_lite.questions.commands import carry_out, closing_lines
+from problog_lite.questions.commands import closing_lines
 from problog_lite.questions.context import Context
+from problog_lite.questions.file_commands import after_commands
 
 _PARTIAL = "Only the atoms that the queries and the evidence need were written."
 
@@ -54,15 +55,13 @@ def bare_network(loaded: Loaded) -> Network:
 
 
 def _refuse_observations(loaded: Loaded) -> None:
-    context, place = Context(loaded.model), None
-    for ask in loaded.asks:
-        if isinstance(ask.question, Observe | Forget):
-            context, place = carry_out(ask.question, context)[0], ask.place
+    context, errors = after_commands(loaded.asks, Context(loaded.model))
+    raise_all(errors)
     if context.standing:
         raise KBError(
             "Only a .kb file holds `observe`, and without it the answers would change. To convert "
             "the model alone, end the file with `forget all`.",
-            place,
+            context.standing[-1].place,
         )
 
 

@@ -99,10 +99,7 @@ class Workspace:
             source = Source(loaded.path or "<text>", self.text)
             is_mixed = self.model.problog_only != loaded.model.problog_only
             loaded = replace(loaded, model=self.model, source=None if is_mixed else source)
-        # The file's own `observe` lines were carried out when it was loaded, and may be forgotten.
-        found = KnowledgeBase(replace(loaded, asks=()))
-        found.loaded, found.context = loaded, self.context
-        return found
+        return KnowledgeBase(loaded, self.context)
 
     def answer(self, ask: asks.Ask, approximate: bool = False) -> Answer:
         context, answer = asking.respond(ask, replace(self.context, exact=not approximate))

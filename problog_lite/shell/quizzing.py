@@ -13,6 +13,7 @@ from problog_lite.questions import asking
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.context import Context
 from problog_lite.questions.marking import Marker
+from problog_lite.questions.numerically import JointIndependence
 from problog_lite.shell.entries import Command
 from problog_lite.shell.output import Output
 
@@ -78,6 +79,9 @@ class Quizzing:
 
     def _pose(self, marker: Marker) -> None:
         self.marker = marker
-        is_verdict = isinstance(marker.ask.question, Independence)
-        wanted = "d-separated, yes or no?" if is_verdict else "= ?"
+        wanted = "= ?"
+        if isinstance(marker.right, JointIndependence):
+            wanted = "independent, yes or no?"
+        elif isinstance(marker.ask.question, Independence):
+            wanted = "d-separated, yes or no?"
         self.output.say(f"Question {self.done + 1} of {self.length}: {marker.ask.text} {wanted}")

@@ -10,6 +10,7 @@ from problog_lite.errors import KBError, Source, raise_all, suggestion
 from problog_lite.language import asks, syntax
 from problog_lite.language.reading import read_question
 from problog_lite.model import loading
+from problog_lite.questions.context import Context
 from problog_lite.questions.knowledge_base import KnowledgeBase
 from problog_lite.render.document import Grid
 from problog_lite.render.text import blocks_text
@@ -24,7 +25,7 @@ def repl(options: Namespace, output: Output) -> None:
 
 
 def run(options: Namespace, output: Output) -> None:
-    kb = _load(options.file, output)
+    kb = _load(options.file, output, is_run=True)
     questions = list(map(_with_steps, kb.loaded.asks)) if options.steps else kb.loaded.asks
     if not questions:
         output.note(f"{options.file} has no questions. Add some, or use `problog-lite ask`.")
@@ -69,6 +70,8 @@ def draw(options: Namespace, output: Output) -> None:
         source = kb.loaded.path or options.file
         paths.refuse_overwriting(options.output, source, options.force, is_picture=True)
         files.write_text(options.output, text)
+        for note in drawing.notes:
+            output.note(note)
     else:
         output.answer(drawing, titled=False)
 
@@ -84,8 +87,10 @@ def examples(options: Namespace, output: Output) -> None:
         raise KBError(f"There is no example called {name}.{suggestion(name, lessons)}")
 
 
-def _load(name: str, output: Output) -> KnowledgeBase:
-    kb = KnowledgeBase(loading.read_file(paths.one_file(name)))
+def _load(name: str, output: Output, is_run: bool = False) -> KnowledgeBase:
+    """A run carries out the file's `observe` lines in their places, and not beforehand."""
+    loaded = loading.read_file(paths.one_file(name))
+    kb = KnowledgeBase(loaded, Context(loaded.model) if is_run else None)
     for note in kb.notes:
         output.note(note)
     return kb
