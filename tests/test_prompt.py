@@ -469,3 +469,11 @@ def test_the_lexer_reads_every_lesson(name):
     assert "".join(part for _, part in tokens) == text
     assert Error not in dict(tokens)
     assert next(KBLexer().get_tokens("90% # c")) == (Number, "90%")
+
+
+def test_exclusive_cases_are_offered_a_variable(typing):
+    priors = "P(M1) = 0.2\nP(M2) = 0.3\nP(M3) = 0.5"
+    rows = "P(D | M1) = 0.05\nP(D | M2) = 0.03\nP(D | M3) = 0.01"
+    typing(priors, rows, "P(M3 | D)")
+    assert (typing.status, typing.out) == (2, "")
+    assert typing.err.count("var M {M1, M2, M3}") == 3

@@ -113,6 +113,8 @@ class Manuscript:
         self._refuse_new_parent(name, new)
         for old in touched:
             if old.cube != new.cube and overlaps.disagree(old, new):
+                if set(old.parents).isdisjoint(new.parents) and not self._is_complete(name):
+                    continue  # They may be meant as exclusive cases, which the model explains.
                 fault = f"This is not a row of the table of {name}. It overlaps {old.span.place}"
                 raise _forgotten_check(f"{fault}: {brief(old.span)}", row)
         olds = [old for old in touched if overlaps.is_replaced(old, new)]
@@ -147,17 +149,23 @@ class Manuscript:
         added = [parent for parent in new.parents if not named[parent]]
         if not added:
             return
-        own = [definition for _, definition in self._about(name)]
-        book = Book()
-        for definition in own:
-            book.add(definition)
+        book = self._book(name)
         announced = {self._lookup(m)[0] for m in book.arcs.get(name, []) + book.columns(name)}
         added = [parent for parent in added if parent not in announced]
-        if not added or not overlaps.is_complete(name, book, self._lookup):
+        if not added or not self._is_complete(name):
             return
         if any(named.values()) or not self._awaits_rows(name):
             fault = f"The table of {name} is complete, and {added[0]} is not one of its parents."
             raise _forgotten_check(fault, new.row)
+
+    def _book(self, name: str) -> Book:
+        book = Book()
+        for _, definition in self._about(name):
+            book.add(definition)
+        return book
+
+    def _is_complete(self, name: str) -> bool:
+        return overlaps.is_complete(name, self._book(name), self._lookup)
 
     def _awaits_rows(self, name: str) -> bool:
         """A Bayes exercise gives P(Symptom) before P(Symptom | Disease). A number that came from
