@@ -153,3 +153,8 @@ def test_reserved_names_still_load(load):
 def test_refusals(load, text, cause):
     with pytest.raises(KBError, match=cause):
         load(text)
+
+
+def test_a_hyphen_never_splits_a_name(load):
+    with pytest.raises(KBError, match="needs quotes"):
+        load("dag { age -> covid-19; covid-19 -> death }")

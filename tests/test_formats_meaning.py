@@ -150,6 +150,7 @@ JOINT = "joint A, B\n  T T 0.5\n  F F 0.5\nend\n"
         (JOINT, [".pl", ".dag", *TABLE_FORMATS], "gives only numbers"),
         (JOINT + "c :- A.", [".pl", ".bif"], "gives only numbers"),
         ("0.5::a. b :- a. evidence(b).", [".dag", *TABLE_FORMATS], "hold evidence"),
+        ("0.5::a. b :- a.\nobserve b\nquery(a).\nforget all", [".pl"], "under `observe`"),
         ("P(A) = 0.5\nobserve A\n", [".pl", *TABLE_FORMATS], "forget all"),
         ("zero(0). inverse(Y) :- \\+zero(0), Y is 1/0. q :- inverse(_).", [".bif"], "under `do`"),
         ("0.5::b(1). p(X) :- X \\== 2, b(X). q :- p(_).", [".bif"], "under `do`"),

@@ -418,3 +418,29 @@ def test_a_number_on_a_boundary_is_right_by_either_convention(question, passing,
     table = form("q1", rows=[(f"S{i}", f'"{a}"') for i, a in enumerate([*passing, failing])])
     rows = graded({"class.csv": table}, f"{model}q1: sample {question}")
     assert [row["score"] for row in rows] == ["1"] * len(passing) + ["0"]
+
+
+ONE = "P(A) = 0.23\nq1: P(A)"
+
+
+def test_a_forgotten_output_name_spares_a_class(capsys):
+    Path("sheet.kb").write_text(ONE)
+    for name in ("a.csv", "b.csv"):
+        Path(name).write_text("student,q1\ns1,0.23\n")
+    assert main(["grade", "sheet.kb", "-o", "a.csv", "b.csv"]) == 2
+    assert Path("a.csv").read_text() == "student,q1\ns1,0.23\n"
+    assert "--force" in capsys.readouterr().err
+
+
+def test_earlier_marks_in_the_folder_are_replaced_and_not_marked():
+    graded({"work/s1.txt": "q1 = 0.23"}, ONE)
+    for _ in range(2):
+        assert main(["grade", "sheet.kb", "work", "-o", "work/marks.csv"]) == 0
+    assert len(Path("work/marks.csv").read_text().splitlines()) == 2
+
+
+def test_a_raised_point_a_spilled_cell_and_an_empty_column_of_names():
+    table = "Name,Your name,q1,\n,s1,0·23,\n,s2,0,23\n"
+    rows = graded({"class.csv": table}, ONE)
+    assert [(row["student"], row["score"]) for row in rows] == [("s1", "1"), ("s2", "0")]
+    assert "more cells" in rows[1]["notes"]

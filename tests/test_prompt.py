@@ -477,3 +477,14 @@ def test_exclusive_cases_are_offered_a_variable(typing):
     typing(priors, rows, "P(M3 | D)")
     assert (typing.status, typing.out) == (2, "")
     assert typing.err.count("var M {M1, M2, M3}") == 3
+
+
+def test_a_second_marginal_that_the_rows_contradict_is_refused(typing):
+    typing("P(R) = 0.3\nP(W | R) = 0.9\nP(W | ~R) = 0.1\nP(W) = 0.34\nP(W) = 0.4", "P(W)")
+    assert "gives 0.34" in typing.err
+    assert json.loads(typing.out)["value"] == "17/50"
+
+
+def test_load_finds_what_save_wrote(typing):
+    typing("P(R) = 0.3", "save mine", "new", "load mine", "P(R)")
+    assert json.loads(typing.out)["value"] == "3/10"

@@ -54,6 +54,7 @@ def test_arcs_with_one_reading(line, expected):
         ("P(Y) = <0.6, 0.4>\ntable P(A | Y)\n0 1\n1 0\nend", "P(A)", "3/5"),
         ("P(Y) = <0.6, 0.4>\nq :- Y = 0.", "P(q)", "3/5"),
         ("P(A) = 1\ntable P(Y | A)\n0 0.5 0.5\n1 0.6 0.4\nend", "P(Y)", "2/5"),
+        ("P(A) = 1\ntable P(Y | A)\nno 0.5 0.5\nyes 0.6 0.4\nend", "P(Y)", "2/5"),
         ("P(Y = 0) = 0.5", "P(Y | likelihood(Y, 3, 2))", "2/5"),
         ("P(Y = 0) = 0.5", "P(Y | P(Y) = <0.6, 0.4>)", "2/5"),
     ],
@@ -113,6 +114,13 @@ def test_cases_that_were_meant_to_be_exclusive(chances):
     assert kb.prob("Urn = Urn3 | Red") == Fraction(1, 2)
 
 
+def test_exclusive_cases_written_as_rules():
+    text = "P(Urn1) = 1/2\nP(Urn2) = 1/2\n0.3::Red :- Urn1.\n0.8::Red :- Urn2."
+    assert "var Urn {Urn1, Urn2}" in refusal(text)
+    independent = problog_lite.parse(f"{text}\nvar Urn1, Urn2")
+    assert independent.prob("Red") == 1 - Fraction(17, 20) * Fraction(3, 5)
+
+
 def test_a_table_that_covers_every_combination_is_not_about_cases():
     text = "P(A) = 0.5\nP(B) = 0.5\nP(C | A) = 1\nP(C | B) = 1\nP(C | otherwise) = 0"
     assert problog_lite.parse(text).prob("C") == Fraction(3, 4)
@@ -148,6 +156,12 @@ def test_evidence_beside_do_is_about_the_world_after_it():
         ("A -> B\nb -> C", "b and B differ only in letter case"),
         ("0.5::rain.\nRain -> Wet", "Rain and rain differ only in letter case"),
         ("person(ann). friend(Ann, bob).", "For a constant, write ann"),
+        ("0.9::Wet. 0.8::wet.", "wet and Wet differ only in letter case"),
+        ("var W {sun, rain}\nP(W) = <1, 0>\nbad(Rain).", "For a constant, write rain"),
+        ("0.5::rain. Evidence(rain, true).", "Did you mean evidence"),
+        ("0.5::rain. evidense(rain).", "Did you mean evidence"),
+        ("P(A) = 0·55", "0.55"),
+        ("0·55::a.", "raised decimal point"),
         ("P(A) = 0.5\nobserve(a).", "leave out the brackets"),
     ],
 )

@@ -68,6 +68,10 @@ def name_columns(headings: Cells, labels: Labels) -> list[int]:
 def matched(table: str, headings: Cells, rows: Sequence[Cells], labels: Labels) -> Columns:
     """For the students' rows, each as long as the headings. Raises `UnmatchedColumnsError`."""
     names, found = name_columns(headings, labels), label_columns(headings, labels)
+    if rows and not any(row[column] for row in rows for column in names):
+        others = ["" if column in names else heading for column, heading in enumerate(headings)]
+        named = name_columns(others, labels)
+        names = named if any("name" in headings[column].lower() for column in named) else names
     answers = {
         label: _without_question_text(columns, headings, rows) for label, columns in found.items()
     }

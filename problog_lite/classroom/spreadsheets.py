@@ -17,7 +17,9 @@ from problog_lite.errors import KBError, Source
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
-_SUMMARY_ROW = re.compile(r"(?i)(?:(?:grand )?totals?|average|mean|points possible):?")
+_SUMMARY_ROW = re.compile(
+    r"(?i)(?:(?:grand )?totals?|sum|average|avg|mean|median|points possible):?"
+)
 
 
 class _Row(Struct, frozen=True):
@@ -100,6 +102,9 @@ def _fault(row: _Row, header: _Header) -> str:
     if row.is_broken:
         return "A quote in this row is not closed, so its columns cannot be told apart."
     extra = row.cells[len(header.row.cells) :]
+    width = max(column for column, heading in enumerate(header.row.cells) if heading) + 1
+    if header.separator == "," and "".join(row.cells[width - 1 : width]) == "0":
+        extra = [*filter(None, row.cells[width:]), *extra]  # 0,23 may spill under a blank heading.
     # A spare separator at the end is harmless, unless an answer looks cut in two.
     is_cut = header.separator == "," and re.search(r",0,[0-9]", ",".join(["", *row.cells]))
     is_open = any(cell[:1] in tuple("<{[") and cell[-1] not in ">}]" for cell in row.cells)

@@ -4,6 +4,7 @@ import re
 
 from problog_lite.classroom.submission import Medium
 from problog_lite.language.answers import FRACTIONS
+from problog_lite.language.hints import RAISED_POINT
 from problog_lite.questions.answer_key import Shape
 
 _SIGNS = str.maketrans(
@@ -31,7 +32,7 @@ _THOUSANDS = r"(?<![0-9.,])[1-9][0-9]{{0,2}}(?:[{}][0-9]{{3}})+(?![0-9.,]|\s*%|[
 def tidied(text: str) -> str:
     if not text.isascii():
         text = re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda m: f"^{m[0].translate(_RAISED)}", text)
-        text = text.translate(_SIGNS)
+        text = RAISED_POINT.sub(lambda m: re.sub("[·⋅]", ".", m[0]), text.translate(_SIGNS))
     text = " ".join(text.split())
     # People write '7/10 or ="7/10" to keep a spreadsheet from making a date of it.
     if wrapped := re.fullmatch(r"""=?"([^"]*)"|'([^']*)|= ?(.*)|\$([^$]*)\$|`([^`]*)`""", text):

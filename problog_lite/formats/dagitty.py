@@ -229,6 +229,8 @@ class _Drawing:
         if not isinstance(end, Token):
             return self.add_group(end, depth + 1)
         place = place_of(self._source, end)
+        if end[0] == "-" and self._source.text[place.offset - 1 : place.offset].isalnum():
+            raise KBError('A name with a hyphen needs quotes, as in "covid-19".', place)
         if end == "subgraph" and "edge" in self.keywords:
             raise KBError("A `subgraph` cannot be read. Group nodes with braces alone.", place)
         return [self.add_node(checked_name(_text(end), place), place)]

@@ -9,9 +9,10 @@ from lark import Lark, Token, UnexpectedInput
 
 from problog_lite.errors import KBError, Place
 from problog_lite.exact.numbers import bounded, read_decimal
+from problog_lite.language.hints import RAISED_POINT
 from problog_lite.language.parsers import build_parser
 from problog_lite.language.spelling import normal_name, unquoted
-from problog_lite.language.splitting import Piece
+from problog_lite.language.splitting import Piece, without_quotes
 from problog_lite.language.syntax import Clause, Directive, Head, Span
 from problog_lite.language.syntax_errors import DECIMAL_COMMA, check_nesting, clause_error
 from problog_lite.language.terms import (
@@ -41,6 +42,8 @@ _anonymous = count()
 def read_clause(piece: Piece) -> Clause | Directive:
     check_nesting(piece.text, piece.place)
     span = Span(piece.place, piece.end)
+    if "·" in piece.text and RAISED_POINT.search(without_quotes(piece.text)):
+        raise KBError("This looks like a raised decimal point. Write it as in 0.5.", piece.place)
     try:
         head, body = _parse(piece.text, "clause")
         if head is None:

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 DECIMAL_COMMA = "This looks like a decimal comma. Write a decimal point, as in 0.5."
+# As a product, 0·55 and 12·5% would make no sense.
+RAISED_POINT = re.compile(r"(?<![\w.])(?:0[·⋅][0-9]+(?![.0-9])|[0-9]+[·⋅][0-9]+ ?%)")
 WORDS_AFTER_PERCENT = "Here % means percent, so no words may follow it. Start a comment with #."
 _SLASHES = "// starts a comment only at the start of a line. Use # here."
 _ARC = "An arc is written A -> B."

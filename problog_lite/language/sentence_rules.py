@@ -11,7 +11,7 @@ from lark import Token
 from problog_lite.errors import KBError, Place
 from problog_lite.exact.numbers import ZERO, read_decimal
 from problog_lite.language import syntax
-from problog_lite.language.hints import DECIMAL_COMMA
+from problog_lite.language.hints import DECIMAL_COMMA, RAISED_POINT
 from problog_lite.language.spelling import RESERVED, normal_name, unquoted
 from problog_lite.language.syntax import Cell, Expression, Given, Mention, Sentence
 from problog_lite.language.syntax_errors import check_nesting
@@ -48,6 +48,9 @@ class SentenceRules:
         return syntax.Symbol(normal_name(items[0].value), place_of(items[0]))
 
     def sum(self, items: list[Any]) -> Expression:
+        for left, sign, right in zip(items[::2], items[1::2], items[2::2], strict=False):
+            if isinstance(left, syntax.Numeral) and isinstance(right, syntax.Numeral):
+                _refuse_a_raised_point(left, sign, right)
         signs = tuple(_SIGNS.get(sign.value, sign.value) for sign in items[1::2])
         return syntax.Operation(tuple(items[::2]), signs, items[0].place)
 
@@ -183,6 +186,12 @@ def _atom(text: str, place: Place) -> Mention:
     if not isinstance(term, Compound):
         raise KBError("This is not an atom.", place)
     return Mention(atom_name(term.functor, term.arguments), place, term)
+
+
+def _refuse_a_raised_point(left: syntax.Numeral, sign: Token, right: syntax.Numeral) -> None:
+    is_tight = right.place.offset == left.place.offset + len(left.text) + 1
+    if is_tight and RAISED_POINT.fullmatch(f"{left.text}{sign}{right.text}"):
+        raise KBError(f"Write a decimal point: {left.text}.{right.text}", place_of(sign))
 
 
 def _refuse_comma_beside_or(items: Sequence[Any]) -> None:

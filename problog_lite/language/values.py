@@ -51,11 +51,13 @@ def value_index(name: str, values: Values, value: str, place: Place | None = Non
     raise KBError(message, place)
 
 
-def unclear_order(name: str, place: Place | None) -> KBError:
+def unclear_order(
+    name: str, place: Place | None, cause: str = "Values are written here as 0 and 1"
+) -> KBError:
     declaration = f"var {name_text(name)}"
     return IncompleteError(
-        f"Values are written here as 0 and 1, so it is unclear which of them a list of numbers "
-        f"for {name} starts with. Add {declaration} {{0, 1}} or {declaration} {{1, 0}}.",
+        f"{cause}, so it is unclear which value a list of numbers for {name} starts with. "
+        f"For false first, add {declaration} {{0, 1}}. For true first, add {declaration} {{1, 0}}.",
         place,
     )
 

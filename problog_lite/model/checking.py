@@ -9,6 +9,7 @@ from problog_lite.model.heads import ruled_among
 from problog_lite.model.model import Model
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE_FALSE
+from problog_lite.tables.cases import exclusive_causes
 from problog_lite.tables.doubts import misreadings
 
 
@@ -27,6 +28,8 @@ def errors_in(model: Model) -> list[KBError]:
     errors = list(_clause_errors(model))
     if not model.problog_only:
         errors += misreadings(model.book, model.clauses)
+    if model.clauses and model.book.rows:
+        errors += exclusive_causes(model.clauses, model.tabled.priors, model.book)
     if model.imported or not model.book.names:
         return errors
     if errors:

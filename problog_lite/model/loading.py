@@ -40,6 +40,8 @@ def find(name: files.FilePath, folder: str = "") -> str:
     word = os.fspath(name)
     if lesson := lessons.get(word):
         return str(lesson)
+    if os.path.isfile(f"{path}.kb"):  # `save hw1` adds the extension.
+        return f"{path}.kb"
     if os.path.isdir(path):
         return path
     stem = Path(word).stem

@@ -98,13 +98,13 @@ class Tabled:
             readings = [self._read(row) for row in self.book.rows[name]]
         except KBError:
             return error
-        if not (offer := exclusive_cases(readings, self._priors, self.book)):
+        if not (offer := exclusive_cases(readings, self.priors, self.book)):
             return error
         kind = IncompleteError if isinstance(error, IncompleteError) else KBError
         return kind(f"{error.message}\n{offer}", error.place)
 
     @cached_property
-    def _priors(self) -> dict[str, Fraction]:
+    def priors(self) -> dict[str, Fraction]:
         """Of the true/false variables that have one plain line, such as `P(A) = 0.2`."""
         priors = {}
         for name, rows in self.book.rows.items():

@@ -28,6 +28,7 @@ def save(loaded: Loaded, path: files.FilePath) -> tuple[str, ...]:
         from problog_lite.questions.problog_saving import save_problog
 
         _refuse_observations(loaded)
+        _refuse_observed_queries(loaded)
         return save_problog(loaded, path)
     questions = [ask.text for ask in loaded.asks if not isinstance(ask.question, Query)]
     closing = closing_lines(Context(model)) + questions
@@ -63,6 +64,15 @@ def _refuse_observations(loaded: Loaded) -> None:
             "the model alone, end the file with `forget all`.",
             context.standing[-1].place,
         )
+
+
+def _refuse_observed_queries(loaded: Loaded) -> None:
+    context = Context(loaded.model)
+    for ask in loaded.asks:
+        context = after_commands([ask], context)[0]
+        if context.standing and isinstance(ask.question, Query):
+            message = "This query is asked under `observe`, which a .pl file cannot say."
+            raise KBError(f"{message} Use evidence(...), or ask it with P(...).", ask.place)
 
 
 def _text(loaded: Loaded) -> str:

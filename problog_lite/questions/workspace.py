@@ -243,8 +243,6 @@ def _model_of(state: State, manuscript: Manuscript) -> Model:
 def _marginals(entries: Sequence[Entry], model: Model) -> set[Place]:
     """Where these entries state a marginal after the rows of its variable."""
     rows = [c for entry in entries for c in entry if isinstance(c, syntax.Row)]
-    return {
-        row.span.place
-        for row in rows
-        if row.conditions == () and model.book.rows.get(subject_name(row), [row])[0] is not row
-    }
+    names = {subject_name(row) for row in rows if row.conditions == ()}
+    later = [row for name in names for row in model.book.rows.get(name, [])[1:]]
+    return {row.span.place for row in later if row.conditions == ()}

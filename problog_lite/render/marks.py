@@ -43,6 +43,10 @@ def marks_csv(grades: Grades) -> str:
     return text.getvalue() if text.getvalue().isascii() else f"\ufeff{text.getvalue()}"
 
 
+def is_written_by_grade(text: str) -> bool:
+    return text.startswith("student,score,out of,") or '"test_name_format": "text"' in text
+
+
 def gradescope_json(grades: Grades) -> str:
     [script] = grades.scripts
     tests = [

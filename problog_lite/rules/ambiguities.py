@@ -6,8 +6,9 @@ from functools import cached_property
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.syntax import Clause, Span
-from problog_lite.language.terms import Compound, Term, Var, constants_in, term_text, variables_in
+from problog_lite.language.terms import Compound, Term, Var, constants_in, term_text
 from problog_lite.network.variable import spelled_truth, true_index
+from problog_lite.rules.builtins import Indicator
 from problog_lite.rules.compiled import place_of
 from problog_lite.rules.model_variables import ModelVariables, indicator_of, name_of, value_term
 from problog_lite.rules.occurrences import (
@@ -17,7 +18,7 @@ from problog_lite.rules.occurrences import (
     is_control,
     leaves,
 )
-from problog_lite.rules.unification import substituted
+from problog_lite.rules.unification import Arguments, is_ground, substituted
 
 _TRUTH_WORDS = frozenset({"true", "false", "yes", "no"})
 
@@ -44,7 +45,30 @@ class Ambiguities:
                 )
             is_lone_word = seen.counts[each] == 1 and len(name) > 1
             if each not in seen.in_head and (is_lone_word or self._meets_values(each)):
-                raise self._as_argument(each, seen, span)
+                raise self._as_argument(
+                    each, "a logic variable, which matches anything", seen, span
+                )
+
+    def refuse_constants_as_variables(self, seen: Occurrences, span: Span) -> None:
+        """`beats(me, you)` would look for the constants, and not for the variables' values."""
+        for goal in seen.goals if self.variables.tabled else ():
+            for each in () if is_comparison(goal) else goal.arguments:
+                functor = indicator_of(each)[0]
+                is_variable = each in self.variables and not isinstance(each, Var)
+                if is_variable and functor not in self._data and self._meets_values(each):
+                    raise self._as_argument(each, "a constant", seen, span)
+
+    def refuse_capitalised_constants(self, seen: Occurrences, span: Span) -> None:
+        """In `both :- smokes(Ann), smokes(Bob).` each capital would match anyone."""
+        for each in sorted(seen.arguments - seen.in_head, key=term_text):
+            word = each.name.lower()
+            is_lone_word = seen.counts[each] == 1 and word[1:].isalpha() and each.name.istitle()
+            if is_lone_word and (word in self._data or word in self.variables.tabled):
+                raise KBError(
+                    f"{each.name} is a logic variable, which matches anything. Did you mean "
+                    f"{word}? For anything at all, write _.",
+                    place_of(each.name, span),
+                )
 
     def refuse_a_value_as_logic_variable(
         self, variable: Term, other: Term, seen: Occurrences, span: Span
@@ -52,20 +76,33 @@ class Ambiguities:
         assert isinstance(other, Var)
         if self._is_plain_value(variable, other):
             raise self._value_or_logic_variable(variable, other, span)
-        if other not in seen.arguments and len(seen.partners(other)) < 2:
-            return
         # A logic variable takes a value as it was declared, which another spelling never matches.
-        for constant in self._words:
+        met = self._constants_met(other, seen)
+        for constant in sorted(met - {variable}, key=term_text):
             index = self.variables.index(variable, constant)
-            declared = "" if index is None else self.variables.values(variable)[index]
-            is_alike = constant.casefold() in (declared.casefold(), *_TRUTH_WORDS)
-            if declared and is_alike and value_term(declared) not in self._arguments:
+            declared = None if index is None else value_term(self.variables.values(variable)[index])
+            if declared is not None and declared not in met:
                 raise KBError(
-                    f"{other.name} takes the value {term_text(value_term(declared))} of "
-                    f"{name_of(variable)}, which the clauses spell {term_text(constant)}, so the "
-                    "two would never match. Spell it the same in both.",
+                    f"{other.name} takes the value {term_text(declared)} of {name_of(variable)}, "
+                    f"which the clauses spell {term_text(constant)}, so the two would never match. "
+                    "Spell it the same in both, or declare the values with `var`.",
                     place_of(other.name, span),
                 )
+
+    def _constants_met(self, variable: Var, seen: Occurrences) -> set[Term]:
+        """Those in the goals that take this logic variable, and in the heads that they call."""
+        met: list[Term] = []
+        for goal in seen.goals:
+            if variable in goal.arguments and not is_comparison(goal):
+                position, heads = (
+                    goal.arguments.index(variable),
+                    self._heads.get(indicator_of(goal)),
+                )
+                found = [head[position] for head in heads] if heads else [*goal.arguments]
+                met += found
+                if heads and any(isinstance(each, Var) for each in found):  # It may be passed on.
+                    met += (word for word in self._words if len(word) > 1)
+        return constants_in(met)
 
     def refuse_a_repeated_initial(self, variable: Term, other: Var, span: Span) -> None:
         """`G1 = A, G2 = A` may say that both are `a`, or only that they are equal."""
@@ -113,8 +150,9 @@ class Ambiguities:
         if name.startswith("_") or name in self.symbols or isinstance(other, Compound):
             return False
         is_used = operand in seen.arguments or operand in seen.in_arithmetic
-        is_bound = is_used or any(sign == "=" for sign, _ in seen.equalities[operand])
-        if seen.counts[operand] > 1 and is_bound:
+        is_set = any(sign == "=" for sign, _ in seen.equalities[operand])
+        meets_constants = len(name) > 2 and all(map(is_ground, seen.partners(operand)))
+        if seen.counts[operand] > 1 and (is_used or (is_set and not meets_constants)):
             return False
         # In plain ProbLog `X = 1` is idle but valid. A word there names a forgotten variable.
         is_word = len(name) > 2 or (name.lower(), 0) in self.variables.headed
@@ -136,7 +174,7 @@ class Ambiguities:
         is_truth = true_index(values) is not None and spelled_truth(word) is not None
         return is_truth or word in values
 
-    def _meets_values(self, variable: Var) -> bool:
+    def _meets_values(self, variable: Term) -> bool:
         values = self.variables.values(variable)
         words = {value.casefold() for value in values}
         if true_index(values) is not None:
@@ -144,16 +182,16 @@ class Ambiguities:
         is_met = any(constant.casefold() in words for constant in self._words)
         return is_met or self.variables.is_numeric(variable)
 
-    def _as_argument(self, variable: Var, seen: Occurrences, span: Span) -> KBError:
-        name = variable.name
-        letter = Var(name[0] if Var(name[0]) not in seen.counts else f"{name}Value")
-        goals = [goal for goal in seen.goals if variable in variables_in(goal)]
-        shown = term_text(substituted(goals[0], {variable: letter}))
+    def _as_argument(self, variable: Term, reading: str, seen: Occurrences, span: Span) -> KBError:
+        name = name_of(variable)
+        initial = name[0].upper() if name[0].isalpha() else "V"
+        letter = Var(initial if Var(initial) not in seen.counts else f"{initial}Value")
+        rewritten = (substituted(goal, {variable: letter}) for goal in seen.goals)
+        shown = next(new for new, old in zip(rewritten, seen.goals, strict=True) if new != old)
         return KBError(
-            f"As an argument, {name} would be a logic variable, which matches anything. For the "
-            f"value of {name}, write {name} = {letter.name}, {shown}. For a logic variable, "
-            "choose another name.",
-            place_of(name, span),
+            f"As an argument, {name} would be {reading}. For the value of {name}, write "
+            f"{name} = {letter.name}, {term_text(shown)}. Otherwise choose another name.",
+            place_of(indicator_of(variable)[0], span),
         )
 
     def _value_or_logic_variable(self, variable: Term, other: Var, span: Span) -> KBError:
@@ -169,13 +207,27 @@ class Ambiguities:
         return f"{name_of(variable)} = {term_text(value_term(declared))}"
 
     @cached_property
+    def _heads(self) -> dict[Indicator, list[Arguments]]:
+        heads: dict[Indicator, list[Arguments]] = {}
+        for head in (head for clause in self.clauses for head in clause.heads):
+            heads.setdefault((head.functor, len(head.arguments)), []).append(head.arguments)
+        return heads
+
+    @cached_property
+    def _data(self) -> set[Term]:
+        """The constants that heads, and the names of tables, hold as arguments."""
+        tables = [each.arguments for each in self.variables.tabled.values()]
+        heads = [arguments for each in self._heads.values() for arguments in each]
+        return constants_in(term for arguments in (*heads, *tables) for term in arguments)
+
+    @cached_property
     def _words(self) -> list[str]:
         return sorted(each for each in self._arguments if isinstance(each, str))
 
     @cached_property
     def _arguments(self) -> set[Term]:
         """The constants that a logic variable can be bound to, or be compared with."""
-        terms = [term for each in self.clauses for head in each.heads for term in head.arguments]
+        terms = list(self._data)
         bodies = [clause.body for clause in self.clauses if clause.body is not None]
         for goal in (goal for body in bodies for goal in leaves(body, is_control)):
             if isinstance(goal, Compound) and not is_comparison(goal):

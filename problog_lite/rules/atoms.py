@@ -155,7 +155,7 @@ class Atoms:
 
     def _as_call(self, term: Term, clause: Clause) -> Goal:
         undefined = len(self.program.undefined)
-        asked = Clause((), term, clause.span)
+        asked = Clause(tuple(Head(head.functor, ()) for head in clause.heads), term, clause.span)
         body = self.program.body(asked, is_asked=True)
         assert body is not None
         goals = self.program.goals(body, asked)

@@ -9,7 +9,7 @@ from itertools import count
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.clauses import as_atom
 from problog_lite.language.syntax import Clause
-from problog_lite.language.terms import Compound, Term, Var, chain, split, term_text
+from problog_lite.language.terms import Compound, Real, Term, Var, chain, split, term_text
 from problog_lite.language.values import true_value, value_index
 from problog_lite.rules import value_tests
 from problog_lite.rules.ambiguities import Ambiguities
@@ -35,20 +35,39 @@ class Comparisons:
         self.span, self.variables, self.checks = clause.span, variables, checks
         self.is_asked, self.seen = is_asked, Occurrences(clause)
         self._numbers = count()
+        # The logic variables that hold a value so far, each with the model variables that it may
+        # come from. The result of arithmetic on such values has none.
+        self._taken: dict[Term, tuple[Term, ...]] = {}
         if not is_asked:
+            checks.refuse_constants_as_variables(self.seen, self.span)
             checks.refuse_variables_as_arguments(self.seen, self.span)
+        if not is_asked or any(head.functor == "evidence" for head in clause.heads):
+            checks.refuse_capitalised_constants(self.seen, self.span)
 
     def resolved(self, body: Term) -> Term:
         if not isinstance(body, Compound) or not (is_control(body) or is_comparison(body)):
             self._refuse_a_missing_value(body)
             return body
-        if body.functor in (",", ";"):
-            return chain(body.functor, [self.resolved(part) for part in split(body, body.functor)])
+        if body.functor == ",":
+            return chain(",", list(map(self.resolved, split(body, ","))))
+        if body.functor == ";":
+            return self._disjunction(split(body, ";"))
         if is_control(body):
             return Compound(body.functor, (self.resolved(body.arguments[0]),))
         if body.functor in EQUALITIES:
             return self._equality(body)
         return self._arithmetic(body.functor, *body.arguments)
+
+    def _disjunction(self, branches: list[Term]) -> Term:
+        """What one branch binds is unknown to the next, and known after them all."""
+        before, after, resolved = self._taken, dict(self._taken), []
+        for branch in branches:
+            self._taken = dict(before)
+            resolved.append(self.resolved(branch))
+            for name, variables in self._taken.items():
+                after[name] = after.get(name, ()) + variables[len(before.get(name, ())) :]
+        self._taken = after
+        return chain(";", resolved)
 
     def _is_variable(self, term: Term) -> bool:
         """A model variable's name is a logic variable in a clause that passes it on or sets it."""
@@ -71,6 +90,8 @@ class Comparisons:
             if is_reversed and not isinstance(variable, Var):
                 return chain(",", [value_tests.constant(variable, other), goal])
             self.checks.refuse_a_value_as_logic_variable(variable, other, self.seen, self.span)
+            if holds:
+                self._taken[other] = (*self._taken.get(other, ()), variable)
             return value_tests.test(variable, other, holds)
         is_variable = self._is_variable(other) or (
             self.variables.is_head(other) and other not in self.seen.arguments
@@ -86,15 +107,20 @@ class Comparisons:
     def _between_terms(self, goal: Compound) -> Term:
         left, right = goal.arguments
         holds = EQUALITIES[goal.functor]
-        for total, other in ((left, right), (right, left)):
-            if self._is_sum(total) and any(map(self._is_quantity, leaves(total))):
-                if holds and isinstance(other, Var):
-                    return self._arithmetic("is", other, total)
+        for operand, other in ((left, right), (right, left)):
+            if self._is_sum(operand) and any(map(self._is_quantity, (other, *leaves(operand)))):
+                if holds and isinstance(other, Var) and not self._is_quantity(other):
+                    return self._arithmetic("is", other, operand)
                 return self._arithmetic("=:=" if holds else "=\\=", left, right)
-            if self._tests_a_head(total, other):
+            if self._is_quantity(operand) and isinstance(other, int | Real):
+                return self._arithmetic("=:=" if holds else "=\\=", left, right)
+            if (variables := self._taken.get(operand)) and self._is_meant_as_value(other):
+                variable = next((v for v in variables if self._spells(v, other)), variables[0])
+                return Compound(goal.functor, (operand, value_term(self._value(variable, other))))
+            if self._tests_a_head(operand, other):
                 if not self.is_asked:
-                    raise self.checks.test_of_a_head(goal, total, other, self.span)
-                return value_tests.test(total, self._value(total, other), holds)
+                    raise self.checks.test_of_a_head(goal, operand, other, self.span)
+                return value_tests.test(operand, self._value(operand, other), holds)
         if not self.is_asked or self.variables.names():
             self.checks.refuse_a_mistyped_variable(goal, self.seen, self.span)
         return goal
@@ -117,6 +143,10 @@ class Comparisons:
         quantities: dict[Term, Term] = {
             each: self._local() for each in operands if self._is_operand(each)
         }
+        if sign == "is" and self._is_quantity(left):
+            sign = "=:="
+        elif sign == "is" and any(map(self._is_quantity, operands)):
+            self._taken[left] = ()
         if not quantities:
             return Compound(sign, (left, right))
         for variable in quantities:
@@ -128,7 +158,7 @@ class Comparisons:
                     f"Test it with =, as in {name} = {term_text(value_term(values[0]))}.",
                     place_of(indicator_of(variable)[0], self.span),
                 )
-        if sign == "is" and (left in quantities or not isinstance(left, Var)):
+        if sign == "is" and not isinstance(left, Var):
             sign = "=:="
         tests = [value_tests.test(each, value, True) for each, value in quantities.items()]
         comparison = substituted(Compound(sign, (left, right)), quantities)
@@ -157,6 +187,11 @@ class Comparisons:
         is_head = self.variables.is_head(atom) and not isinstance(atom, Var)
         return is_head and is_free and name_of(atom) != name_of(value) and self._spells(atom, value)
 
+    def _is_meant_as_value(self, term: Term) -> bool:
+        if isinstance(term, Var):
+            return self.seen.counts[term] == 1 and not term.name.startswith("_")
+        return is_ground(term)
+
     def _spells(self, variable: Term, value: Term) -> bool:
         return self.variables.index(variable, value) is not None
 
@@ -168,15 +203,22 @@ class Comparisons:
 
     def _is_quantity(self, term: Term) -> bool:
         """In `X = a-b`, lower-case names make a pair, unless they have numbers for values."""
+        if term in self._taken:
+            return all(map(self.variables.is_numeric, self._taken[term]))
         return self._is_operand(term) and (isinstance(term, Var) or self.variables.is_numeric(term))
 
-    def _value(self, variable: Term, value: Term) -> Term:
+    def _value(self, variable: Term, value: Term) -> str:
         name, values, word = name_of(variable), self.variables.values(variable), name_of(value)
         place = place_of(word, self.span)
         try:
             return values[value_index(name, values, word, place)]
         except KBError as error:
-            if suggestion(word, values) or not (hint := suggestion(word, self.variables.names())):
+            is_near_a_value = suggestion(word, values) and not self.variables.is_numeric(variable)
+            others = [each for each in self.variables.names() if each != name]
+            hint = suggestion(word, others)
+            if is_near_a_value or not isinstance(value, str | Var) or not word[:1].isalpha():
+                raise
+            if not (hint or self.variables.is_numeric(variable)):
                 raise
             message = f"{word} is neither a variable nor a value of {name}.{hint}"
             raise IncompleteError(message, error.place) from None

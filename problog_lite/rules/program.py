@@ -85,9 +85,9 @@ class Program:
         """The clause's body, with each comparison of a model variable made a test of its value."""
         if clause.body is None or self._problog_only:
             return clause.body
-        goals = leaves(clause.body, is_control)
-        compares = any(isinstance(goal, Compound) and is_comparison(goal) for goal in goals)
-        if not (compares or self.variables.tabled or self.variables.capitalised):
+        goals = [goal for goal in leaves(clause.body, is_control) if isinstance(goal, Compound)]
+        is_plain = all(goal.is_ground and not is_comparison(goal) for goal in goals)
+        if is_plain and not self.variables.tabled:
             return clause.body
         comparisons = Comparisons(clause, self.variables, self._ambiguities, is_asked)
         return comparisons.resolved(clause.body)

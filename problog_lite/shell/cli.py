@@ -88,7 +88,7 @@ def _parser() -> argparse.ArgumentParser:
     draw.add_argument("file", metavar="FILE")
     draw.add_argument("claim", metavar="'I(X, Y | Z)'", nargs="?")
     draw.add_argument("-o", "--output", metavar="OUT", help=".svg, .dot, .mmd, .tex or .txt")
-    for writing in (convert, draw):
+    for writing in (grade, convert, draw):
         writing.add_argument(
             "--force", action="store_true", help="replace OUT, unless it is the input"
         )

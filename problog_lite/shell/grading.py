@@ -11,25 +11,29 @@ from problog_lite.classroom.submission import Submission
 from problog_lite.classroom.submissions import answer_files, files_in, read_submissions
 from problog_lite.errors import KBError
 from problog_lite.questions.knowledge_base import load
-from problog_lite.render.marks import gradescope_json, marks_csv, unmarked_json
+from problog_lite.render.marks import gradescope_json, is_written_by_grade, marks_csv, unmarked_json
+from problog_lite.shell import paths
 from problog_lite.shell.output import Output
 
 _WRITERS = {".csv": marks_csv, ".json": gradescope_json}
 
 
-def run_grade(sheet: str, answers: list[str], out: str | None, output: Output) -> None:
-    inputs = files_in(answers)
+def run_grade(sheet: str, answers: list[str], out: str | None, output: Output, force: bool) -> None:
+    # A folder of answers may hold the marks of an earlier run.
+    inputs = [path for path in files_in(answers) if path in answers or not _holds_marks(path)]
     if out is not None:
         _check_destination(out, [sheet, *inputs])
+        is_results = os.path.basename(out) == "results.json"  # Gradescope must always get it.
+        paths.refuse_overwriting(out, sheet, force or is_results or _holds_marks(out))
     is_for_gradescope = out is not None and files.extension(out) == ".json"
     if out and is_for_gradescope:
         files.write_text(out, unmarked_json())  # It stands if the marking fails, or is killed.
     kb = load(sheet)
-    if not (paths := answer_files(inputs, kb.loaded.path or sheet)):
+    if not (found := answer_files(inputs, kb.loaded.path or sheet)):
         raise KBError(f"There are no answers to mark at {', '.join(answers[:3])}.")
     problems = read_sheet(kb)
     labels = Labels(problems.labels, (question.label for question in problems.questions))
-    submissions, notes = read_submissions(paths, labels)
+    submissions, notes = read_submissions(found, labels)
     if is_for_gradescope:
         submissions = [_of_one_student(submissions, answers)]
     grades = Grades(
@@ -42,6 +46,15 @@ def run_grade(sheet: str, answers: list[str], out: str | None, output: Output) -
     if out:
         files.write_text(out, _WRITERS[files.extension(out)](grades))
     output.answer(grades, titled=False)
+
+
+def _holds_marks(path: str) -> bool:
+    if files.extension(path) not in _WRITERS or not os.path.isfile(path):
+        return False
+    try:
+        return is_written_by_grade(files.read_source(path).text)
+    except KBError:
+        return False
 
 
 def _of_one_student(submissions: Sequence[Submission], names: Sequence[str]) -> Submission:

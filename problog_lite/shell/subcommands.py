@@ -48,7 +48,7 @@ def grade(options: Namespace, output: Output) -> None:
     from problog_lite.shell.grading import run_grade
 
     answers = [path for name in options.answers for path in paths.expanded(name)]
-    run_grade(paths.one_file(options.sheet), answers, options.output, output)
+    run_grade(paths.one_file(options.sheet), answers, options.output, output, options.force)
 
 
 def convert(options: Namespace, output: Output) -> None:

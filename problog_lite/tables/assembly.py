@@ -15,7 +15,7 @@ from problog_lite.language.values import IN_A_VECTOR, Values, unclear_order
 from problog_lite.network.variable import Gap, Table, Variable, true_index
 from problog_lite.tables.book import Book
 from problog_lite.tables.meaning import Lookup
-from problog_lite.tables.rows import Cube, Reading, read_row, starts_from_0
+from problog_lite.tables.rows import Cube, Reading, read_row, starts_from_false
 
 Entries = tuple[Number | None, ...]
 
@@ -31,8 +31,8 @@ class Draft:
         self.name, self.values = name, book.values(name)
         self.place = rows[0].span.place if rows else book.names[name].place
         readings = _each(rows, lambda row: read_row(row, lookup, symbols))
-        if self.values is IN_A_VECTOR and starts_from_0(rows[0], lookup):
-            raise unclear_order(name, rows[0].amount.place)
+        if self.values is IN_A_VECTOR and starts_from_false(rows[0], lookup):
+            raise unclear_order(name, rows[0].amount.place, "The rows start from false")
         mentions = [*book.columns(name), *_conditions(rows)]
         self.parents: dict[str, Values] = {}
         self.arcs: dict[str, Place] = {}

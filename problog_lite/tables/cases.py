@@ -4,12 +4,15 @@
 as if just one of them held is then incomplete or contradictory, and its error offers the `var`.
 """
 
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from string import digits
 
+from problog_lite.errors import IncompleteError, KBError
 from problog_lite.exact.numbers import brief_text
 from problog_lite.language import syntax
 from problog_lite.language.spelling import name_text, value_text
+from problog_lite.language.terms import Var, term_text
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE
 from problog_lite.tables.book import Book
@@ -27,12 +30,41 @@ def exclusive_cases(readings: list[Reading], priors: dict[str, Fraction], book: 
     cases = _cases(list(dict.fromkeys(parents)), priors)
     if not 1 < len(cases) <= _MOST_CASES:
         return None
+    subject = name_text(syntax.mentions(readings[0].row.subject)[0].name)
+    return _offer(subject, cases, priors, book)
+
+
+def exclusive_causes(
+    clauses: Sequence[syntax.Clause], priors: dict[str, Fraction], book: Book
+) -> Iterator[KBError]:
+    """As rules, `0.3::Red :- Urn1.` and `0.8::Red :- Urn2.` leave no row missing to tell by."""
+    rules: dict[str, list[syntax.Clause]] = {}
+    for clause in clauses:
+        rules.setdefault(clause.heads[0].functor, []).append(clause)
+    for head, own in rules.items():
+        cases = [term_text(each.body) for each in own if isinstance(each.body, str | Var)]
+        if len(cases) < len(own) or not all(c in priors and c not in book.declared for c in cases):
+            continue
+        alike = {name for name in book.names if _stem(name) == _stem(cases[0])}
+        has_chances = len({each.heads[0].chance for each in own}) > 1
+        is_named = len(cases[0]) > 1
+        if (
+            has_chances
+            and is_named
+            and alike == set(cases)
+            and sum(priors[case] for case in cases) == 1
+        ):
+            offer = _offer(name_text(head), cases, priors, book)
+            independent = f"If they are independent, add: var {', '.join(map(name_text, cases))}"
+            yield IncompleteError(f"{offer}\n{independent}", own[-1].span.place)
+
+
+def _offer(subject: str, cases: list[str], priors: dict[str, Fraction], book: Book) -> str:
     owners = [name for name in book.declared if set(cases) <= set(book.values(name))]
     stem = _stem(cases[0]) if len(set(map(_stem, cases))) == 1 else "Case"
     owner = name_text(owners[0] if owners else unused_name(stem, book.names.__contains__))
     lines = [f"var {owner} {{{', '.join(map(value_text, cases))}}}"]
     lines += [f"P({owner} = {value_text(case)}) = {brief_text(priors[case])}" for case in cases]
-    subject = name_text(syntax.mentions(readings[0].row.subject)[0].name)
     lines += [f"P({subject} | {owner} = {value_text(case)}) = ..." for case in cases]
     shown = "".join(f"\n  {line}" for line in lines)
     return (

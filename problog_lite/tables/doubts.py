@@ -6,10 +6,10 @@ One that would change an answer is refused. The others get a note.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from problog_lite.errors import IncompleteError, KBError
+from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Clause, Head
-from problog_lite.language.terms import Var, constants_in, term_text
+from problog_lite.language.terms import NOT, Compound, Var, constants_in, term_text
 from problog_lite.tables.book import Book
 
 _MOST_NOTES = 5
@@ -35,8 +35,10 @@ def doubts(book: Book, clauses: Sequence[Clause]) -> tuple[str, ...]:
 def misreadings(book: Book, clauses: Sequence[Clause]) -> Iterator[KBError]:
     """An error for each."""
     yield from _twins(book, clauses)
+    yield from _misspelt_evidence(book, clauses)
     if capitals := list(_names_like_constants(clauses)):
         constants = constants_in(term for c in clauses for h in c.heads for term in h.arguments)
+        constants.update(value for _, values in book.declared.values() for value in values)
         for clause, name in capitals:
             if name.lower() in constants:
                 fix = f"{_holds_for_anything(name)} For anything at all, write _."
@@ -66,22 +68,38 @@ def _holds_for_anything(name: str) -> str:
 
 
 def _twins(book: Book, clauses: Sequence[Clause]) -> Iterator[KBError]:
-    """An arc declares its names, so a slip of the shift key there would make a new variable."""
-    by_arc = [n for n in book.names if n not in book.declared and not book.has_numbers(n)]
-    if not by_arc:
-        return
-    heads = [head.functor for clause in clauses for head in clause.heads if not head.arguments]
-    defined = (book.names.keys() - by_arc) | set(heads)
-    first: dict[str, str] = {}
-    for name in (*sorted(defined), *by_arc):
-        twin = first.setdefault(name.casefold(), name)
-        if twin != name and name not in defined:
-            undeclared = [name_text(each) for each in (twin, name) if each not in defined]
-            yield IncompleteError(
-                f"{name} and {twin} differ only in letter case. For one variable, spell them "
-                f"alike. For two, add: var {', '.join(undeclared)}",
-                book.names[name].place,
-            )
+    """An arc or a head makes a variable, so a slip of the shift key there would make a new one."""
+    heads = {h.functor: c.span.place for c in clauses for h in c.heads if not h.arguments}
+    numbered = [name for name in book.names if book.has_numbers(name)]
+    by_arc = {n: each.place for n, each in book.names.items() if not book.has_numbers(n)}
+    by_arc = {name: place for name, place in by_arc.items() if name not in heads}
+    for places, others in ((heads, []), (by_arc, [*numbered, *heads])):
+        first = {name.casefold(): name for name in others}
+        for name, place in places.items():
+            twin = first.setdefault(name.casefold(), name)
+            undeclared = [n for n in (twin, name) if n in places and n not in book.declared]
+            if twin != name and undeclared:
+                yield IncompleteError(
+                    f"{name} and {twin} differ only in letter case. For one variable, spell them "
+                    f"alike. For two, add: var {', '.join(map(name_text, undeclared))}",
+                    place,
+                )
+
+
+def _misspelt_evidence(book: Book, clauses: Sequence[Clause]) -> Iterator[KBError]:
+    """`evidense(rain, true).` would be a fact that nothing uses."""
+    heads = {clause.heads[0].functor: clause for clause in clauses}
+    for functor, clause in heads.items():
+        head = clause.heads[0]
+        if functor[:2].lower() != "ev" or not head.arguments or head.chance is not None:
+            continue
+        first = head.arguments[0]
+        observed = first.functor if isinstance(first, Compound) else term_text(first)
+        is_atom = observed in heads or observed in book.names or observed in (NOT, "=")
+        is_near = len(functor) > 6 and suggestion(functor, ["evidence"])
+        if is_atom and is_near and not _is_called(head, clauses):
+            message = f"{functor}(...) would be a fact that nothing uses. Did you mean evidence?"
+            yield KBError(message, clause.span.place)
 
 
 def _facts_about_variables(book: Book, clauses: Iterable[Clause]) -> Iterator[Clause]:

@@ -9,7 +9,7 @@ from problog_lite.language.arithmetic import Symbols, evaluate_probability
 from problog_lite.language.spelling import name_text
 from problog_lite.language.values import Values
 from problog_lite.network.events import Is, conjuncts
-from problog_lite.network.variable import TRUE_FALSE, true_index
+from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
 from problog_lite.tables.meaning import Lookup, event_of
 
 Cube = dict[str, frozenset[int]]  # The values that a line covers, of each parent that it names.
@@ -50,11 +50,14 @@ def cube_of(conditions: tuple[syntax.Sentence, ...], lookup: Lookup) -> Cube:
     return cube
 
 
-def starts_from_0(row: syntax.Row, lookup: Lookup) -> bool:
-    """Whether the row has the value 0 for a true/false parent."""
-    tests = [each for each in row.conditions or () if isinstance(each, syntax.Test)]
-    zeros = [lookup(test.variable)[1] for test in tests if test.value == "0"]
-    return any(true_index(values) is not None for values in zeros)
+def starts_from_false(row: syntax.Row, lookup: Lookup) -> bool:
+    """Whether the row has a value such as 0 or F for each of its parents, all true/false."""
+    return bool(row.conditions) and all(
+        isinstance(each, syntax.Test)
+        and spelled_truth(each.value) is False
+        and true_index(lookup(each.variable)[1]) is not None
+        for each in row.conditions or ()
+    )
 
 
 def _whole_row(
