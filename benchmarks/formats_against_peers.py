@@ -36,7 +36,7 @@ PYAGRUM = (".bif", ".bifxml", ".net")
 
 def our_tables(network):
     """Each variable's parents, and its numbers in the order of `Table.rows`."""
-    return {v.name: (v.parents, [[float(p) for p in row] for row in v.law.rows]) for v in network}
+    return {v.name: (v.parents, [[float(p) for p in row] for row in v.cpd.rows]) for v in network}
 
 
 def pyagrum_tables(path):

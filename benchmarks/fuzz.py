@@ -16,9 +16,12 @@ with atheris.instrument_imports(include=["problog_lite"]):
     import problog_lite
     from problog_lite import KBError
     from problog_lite.formats import assembly, bif, dagitty, net, rows, uai, xdsl, xmlbif  # noqa: F401
-    from problog_lite.language import answers, blocks, clauses, queries, reading  # noqa: F401
+    from problog_lite.grading import check
+    from problog_lite.language import (
+        reading,  # noqa: F401
+    )
     from problog_lite.model import loading
-    from problog_lite.questions import checks, knowledge_base  # noqa: F401
+    from problog_lite.questions import knowledge_base  # noqa: F401
 
 MODEL = """
 param p

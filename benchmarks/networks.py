@@ -39,7 +39,7 @@ def questions(network, seed, count, fewest=1):
             index = 0
             for parent in variable.parents:
                 index = index * len(network[parent].values) + world[parent]
-            weights = [float(entry) for entry in variable.law.rows[index]]
+            weights = [float(entry) for entry in variable.cpd.rows[index]]
             [world[variable.name]] = rng.choices(range(len(weights)), weights)
         seen = sorted(rng.sample(leaves, min(len(leaves), rng.randint(fewest, 10))))
         target = rng.choice([name for name in network.named if name not in seen])
@@ -58,7 +58,7 @@ def pyagrum_engines(network):
     for variable in network:
         for parent in reversed(variable.parents):
             peer.addArc(parent, variable.name)
-        peer.cpt(variable.name).fillWith([float(p) for each in variable.law.rows for p in each])
+        peer.cpt(variable.name).fillWith([float(p) for each in variable.cpd.rows for p in each])
     kept = pyagrum.LazyPropagation(peer)
     kept.junctionTree()  # Our `load` plans ahead too.
 

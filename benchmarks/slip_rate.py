@@ -9,8 +9,8 @@ from fractions import Fraction
 
 import problog_lite
 from problog_lite.errors import KBError, Source
+from problog_lite.grading.marking import Marker, marker
 from problog_lite.language.reading import read_question
-from problog_lite.questions.marking import Marker, marker
 
 LESSONS = ("burglary", "robot", "sonia", "sprinkler", "polytree", "toothache")
 QUESTIONS, ANSWERS = 20, 200

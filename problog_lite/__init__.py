@@ -4,9 +4,9 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from problog_lite.api import KnowledgeBase, from_pgmpy, load, parse
     from problog_lite.errors import KBError
     from problog_lite.questions.answer import Answer
-    from problog_lite.questions.knowledge_base import KnowledgeBase, from_pgmpy, load, parse
 
 __version__ = "0.1.0"
 __all__ = ["Answer", "KBError", "KnowledgeBase", "from_pgmpy", "load", "parse"]
@@ -21,7 +21,7 @@ def __getattr__(name: str) -> Any:
     """Imported on first use, so that the command can tune the collector before anything loads."""
     if name not in __all__:
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module("problog_lite.questions.knowledge_base"), name)
+    return getattr(import_module("problog_lite.api"), name)
 
 
 def __dir__() -> list[str]:

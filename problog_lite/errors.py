@@ -28,7 +28,7 @@ class Source:
         return [0, *(end.end() for end in re.finditer("\n", self.text))]
 
 
-class Place(Struct, frozen=True, gc=False):
+class Position(Struct, frozen=True, gc=False):
     """A character of a source. It prints as `robot.kb:4`."""
 
     source: Source
@@ -62,12 +62,12 @@ class Place(Struct, frozen=True, gc=False):
 class KBError(Exception):
     """Any error that a user can cause."""
 
-    def __init__(self, message: str, place: Place | None = None) -> None:
+    def __init__(self, message: str, place: Position | None = None) -> None:
         super().__init__(message)
         self.message = message
         self.place = place
 
-    def at(self, place: Place | None) -> "KBError":
+    def at(self, place: Position | None) -> "KBError":
         """This error, pointing at `place` unless it already knows a better one."""
         self.place = self.place or place
         return self

@@ -4,8 +4,8 @@ from itertools import combinations, pairwise
 
 import networkx
 
-from problog_lite.errors import Place, Source
-from problog_lite.network.graph import Graph
+from problog_lite.errors import Position, Source
+from problog_lite.graph.dag import Graph
 
 
 def graph_of(arcs, nodes=(), hidden=()):
@@ -24,7 +24,7 @@ def written(text, hidden=(), name="net.kb"):
         parents |= {node: parents.get(node, {}) for group in groups for node in group}
         for above, below in pairwise(groups):
             for child in below:
-                parents[child] |= dict.fromkeys(above, Place(source, offset))
+                parents[child] |= dict.fromkeys(above, Position(source, offset))
     return Graph(parents, hidden)
 
 

@@ -8,13 +8,13 @@ from itertools import islice
 from msgspec.structs import replace
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place, suggestion
+from problog_lite.errors import KBError, LimitError, Position, suggestion
 from problog_lite.formats.results import Imported, counted, listed
 from problog_lite.formats.rows import Row, RowReader
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
-from problog_lite.network.variable import TRUE_FALSE, Gap, Table, Variable
+from problog_lite.network.variable import TRUE_FALSE, MissingCPD, Table, Variable
 
 NOT_APPLIED = "is not applied: give evidence in the question, or with `observe`."
 
@@ -25,15 +25,15 @@ _WORD = re.compile(r"[^\s,()]+")
 class Numbers:
     """A run of numbers. `place` is where its text starts if `is_verbatim`, or else just near."""
 
-    def __init__(self, text: str, place: Place | None, is_verbatim: bool = True) -> None:
+    def __init__(self, text: str, place: Position | None, is_verbatim: bool = True) -> None:
         self.text, self.place, self._is_verbatim = text, place, is_verbatim
         self.words = text.replace(",", " ").replace("(", " ").replace(")", " ").split()
 
-    def place_of(self, index: int) -> Place | None:
+    def place_of(self, index: int) -> Position | None:
         if self.place is None or not self._is_verbatim:
             return self.place
         word = next(islice(_WORD.finditer(self.text), index, None))
-        return Place(self.place.source, self.place.offset + word.start())
+        return Position(self.place.source, self.place.offset + word.start())
 
     def expect(self, count: int, owner: str) -> None:
         if len(self.words) != count:
@@ -52,7 +52,7 @@ class Assembly:
         self.notes: list[str] = []
         self.observed: list[str] = []
 
-    def declare(self, name: str, values: Sequence[str], place: Place | None) -> str:
+    def declare(self, name: str, values: Sequence[str], place: Position | None) -> str:
         name = checked_name(name, place)
         if name in self.variables:
             first = self.variables[name].place
@@ -65,13 +65,13 @@ class Assembly:
         if twice := _repeated(names):
             raise KBError(f"{name} has the value {twice} twice.", place)
         names = TRUE_FALSE if names == TRUE_FALSE else names
-        self.variables[name] = Variable(name, names, (), Gap(), place)
+        self.variables[name] = Variable(name, names, (), MissingCPD(), place)
         return name
 
-    def family(self, child: str, parents: Sequence[str], place: Place | None) -> "Family":
+    def family(self, child: str, parents: Sequence[str], place: Position | None) -> "Family":
         """Start the table of `child`, once it is known to be new and of a size that fits."""
         variable, *above = (self._declared(name, place) for name in (child, *parents))
-        if variable.law != Gap():
+        if variable.cpd != MissingCPD():
             raise KBError(f"{child} has a second table{_first_at(variable.place)}.", place)
         if twice := _repeated([parent.name for parent in above]):
             raise KBError(f"{child} has the parent {twice} twice.", place)
@@ -82,16 +82,16 @@ class Assembly:
         self.rows.spend(cells, place)
         return Family(self, variable, above, cells // len(variable.values), place)
 
-    def finish(self, start: Place | None) -> Imported:
+    def finish(self, start: Position | None) -> Imported:
         for variable in self.variables.values():
-            if variable.law == Gap():
+            if variable.cpd == MissingCPD():
                 raise KBError(f"{variable.name} has no table of probabilities.", variable.place)
         notes = [*self.rows.notes(), *self.notes]
         if self.observed:
             notes.append(f"The file marks {listed(self.observed)} as observed. That {NOT_APPLIED}")
         return Imported(checked_network(list(self.variables.values()), start), tuple(notes))
 
-    def _declared(self, name: str, place: Place | None) -> Variable:
+    def _declared(self, name: str, place: Position | None) -> Variable:
         if (variable := self.variables.get(normal_name(name))) is None:
             hint = suggestion(name, self.variables)
             raise KBError(f"No variable named {name[:100]} is declared.{hint}", place)
@@ -107,7 +107,7 @@ class Family:
         child: Variable,
         parents: Sequence[Variable],
         count: int,
-        place: Place | None,
+        place: Position | None,
     ) -> None:
         self.assembly, self.child, self.parents, self.place = assembly, child, parents, place
         self.count, self.width = count, len(child.values)
@@ -121,7 +121,7 @@ class Family:
         return self.read_words(words, numbers.place_of, 1 if child_slowest else self.width)
 
     def read_words(
-        self, words: Sequence[str], place_of: Callable[[int], Place | None], step: int
+        self, words: Sequence[str], place_of: Callable[[int], Position | None], step: int
     ) -> list[Row]:
         rows: list[Row] = []
         try:
@@ -133,10 +133,10 @@ class Family:
 
     def define(self, rows: Sequence[Row]) -> None:
         parents = tuple([parent.name for parent in self.parents])
-        defined = replace(self.child, parents=parents, law=self._law(rows), place=self.place)
+        defined = replace(self.child, parents=parents, cpd=self._cpd(rows), place=self.place)
         self.assembly.variables[defined.name] = defined
 
-    def _law(self, rows: Sequence[Row]) -> Table | PartialTable:
+    def _cpd(self, rows: Sequence[Row]) -> Table | PartialTable:
         may_lack_rows = self.assembly.rows.has_zero_rows
         blank = [index for index, row in enumerate(rows) if not any(row)] if may_lack_rows else []
         if not blank:
@@ -156,11 +156,11 @@ class Family:
         given = f" | {', '.join(reversed(conditions))}" if conditions else ""
         return f"P({self.child.name}{given})"
 
-    def in_row(self, error: KBError, index: int, place: Place | None) -> KBError:
+    def in_row(self, error: KBError, index: int, place: Position | None) -> KBError:
         return type(error)(f"{self.row_name(index)}: {error.message}", place)
 
 
-def checked_name(name: str, place: Place | None) -> str:
+def checked_name(name: str, place: Position | None) -> str:
     if not name:
         raise KBError("A name here is empty.", place)
     if control := _CONTROL.search(name):
@@ -168,7 +168,7 @@ def checked_name(name: str, place: Place | None) -> str:
     return normal_name(name)
 
 
-def checked_network(variables: Sequence[Variable], start: Place | None) -> Network:
+def checked_network(variables: Sequence[Variable], start: Position | None) -> Network:
     if not variables:
         raise KBError("This network has no variables.", start)
     network = Network(variables)
@@ -176,18 +176,18 @@ def checked_network(variables: Sequence[Variable], start: Place | None) -> Netwo
     return network
 
 
-def unsupported(name: str, kind: str, place: Place | None) -> KBError:
+def unsupported(name: str, kind: str, place: Position | None) -> KBError:
     return KBError(
         f"{name} is a node of the kind `{kind}`. Only discrete chance nodes can be read.", place
     )
 
 
-def too_large(name: str, place: Place | None) -> LimitError:
+def too_large(name: str, place: Position | None) -> LimitError:
     message = f"The table of {name} would pass the limit of {limits.TABLE_CELLS:,} entries."
     return LimitError(message, place)
 
 
-def too_many_parts(place: Place) -> LimitError:
+def too_many_parts(place: Position) -> LimitError:
     limit = f"{limits.IMPORTED_PARTS:,} names, brackets and tags"
     return LimitError(f"This file passes the limit of {limit}.", place)
 
@@ -196,5 +196,5 @@ def _repeated(names: Sequence[str]) -> str | None:
     return None if len(set(names)) == len(names) else Counter(names).most_common(1)[0][0]
 
 
-def _first_at(place: Place | None) -> str:
+def _first_at(place: Position | None) -> str:
     return f" (the first is at {place})" if place else ""

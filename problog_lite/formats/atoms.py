@@ -2,7 +2,7 @@
 
 import re
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.clauses import read_term
 from problog_lite.language.spelling import RESERVED
 from problog_lite.language.syntax_errors import check_nesting
@@ -19,7 +19,7 @@ def signature(name: str) -> tuple[str, int]:
     if simple := _SIMPLE_ATOM.fullmatch(name):
         return simple[1], name.count(",") + 1
     if name.endswith(")"):
-        place = Place(Source("", name), 0)
+        place = Position(Source("", name), 0)
         try:
             check_nesting(name, place)
             term = read_term(name, place)

@@ -7,7 +7,7 @@ from itertools import product
 from lark import Token
 
 from problog_lite import files
-from problog_lite.errors import KBError, Place, Source, suggestion
+from problog_lite.errors import KBError, Position, Source, suggestion
 from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
 from problog_lite.formats.exporting import Node as Written
 from problog_lite.formats.exporting import table_nodes
@@ -33,7 +33,7 @@ def read(path: files.FilePath) -> Imported:
     tree = parse("bif", "BIF", source, _STRING, C_COMMENT)
     if second := subtrees(tree, "network")[1:]:
         titles = tokens(second[0], "TITLE")
-        place = place_of(source, titles[0]) if titles else Place(source, 0)
+        place = place_of(source, titles[0]) if titles else Position(source, 0)
         raise KBError("This file holds a second network. Save each in a file of its own.", place)
     assembly = Assembly()
     for block in subtrees(tree, "variable"):
@@ -41,7 +41,7 @@ def read(path: files.FilePath) -> Imported:
     for block in subtrees(tree, "probability"):
         family = _family(block.children[0], source, assembly)
         family.define(_rows(block, source, family))
-    return assembly.finish(Place(source, 0))
+    return assembly.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -146,7 +146,7 @@ def _labelled_rows(runs: list[Token], source: Source, family: Family) -> dict[in
                     raise KBError(_ROW_FORM)
                 rows[index] = read_row(words)
             except KBError as error:
-                place = Place(source, place_of(source, run).offset + entry.start())
+                place = Position(source, place_of(source, run).offset + entry.start())
                 located = error.at(place) if index is None else family.in_row(error, index, place)
                 raise located from None
     return rows

@@ -10,9 +10,9 @@ from problog_lite.exact.numbers import Number
 from problog_lite.formats.exporting import FreshNames
 from problog_lite.formats.results import listed
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE, Cause, Condition, Role, Rules, Table, Variable
+from problog_lite.network.variable import TRUE, Condition, GroundRule, Role, Rules, Table, Variable
 
-_Use = tuple[str, Cause]  # A head, and a cause of it.
+_Use = tuple[str, GroundRule]  # A head, and a cause of it.
 _PLAIN_FACT = re.compile(r"[a-z]\w*(\([\w,]*\))?")
 
 
@@ -47,18 +47,18 @@ class ClauseWriter:
 
     def __init__(self, network: Network, dialect: Dialect, fresh: FreshNames) -> None:
         self._network, self._dialect = network, dialect
-        below_tables = {p for v in network if not isinstance(v.law, Rules) for p in v.parents}
+        below_tables = {p for v in network if not isinstance(v.cpd, Rules) for p in v.parents}
         self._choices = {
-            v.name: v.law.rows[0]
+            v.name: v.cpd.rows[0]
             for v in network
-            if v.role is Role.CHOICE and isinstance(v.law, Table)
+            if v.role is Role.CHOICE and isinstance(v.cpd, Table)
             if not v.parents and v.name not in below_tables
         }
         self._disjunctions = self._find_disjunctions()
         self._helpers = {
             v.name: fresh.like("helper")
             for v in network
-            if v.role is Role.HELPER and isinstance(v.law, Rules)
+            if v.role is Role.HELPER and isinstance(v.cpd, Rules)
         }
         self._options = {
             name: [fresh.like("choice") for _ in row]
@@ -67,18 +67,18 @@ class ClauseWriter:
         }
 
     def writes(self, variable: Variable) -> bool:
-        return isinstance(variable.law, Rules) or variable.name in self._choices
+        return isinstance(variable.cpd, Rules) or variable.name in self._choices
 
     def is_renamed(self, variable: Variable) -> bool:
         return variable.name in self._helpers or variable.name in self._choices
 
     def clauses(self, variable: Variable) -> list[str]:
         name = variable.name
-        if not isinstance(variable.law, Rules):
+        if not isinstance(variable.cpd, Rules):
             return self._choice_clauses(variable)
-        head, causes = self._atom(name), variable.law.causes
+        head, causes = self._atom(name), variable.cpd.causes
         own = [c for c in causes if not any(t.variable in self._disjunctions for t in c.body)]
-        signed = [(head, c) for c in own] + [(literal(head, False), c) for c in variable.law.vetoes]
+        signed = [(head, c) for c in own] + [(literal(head, False), c) for c in variable.cpd.vetoes]
         return [f"{head} :- fail."] * (not causes) + [
             clause_text([(self._dialect.chance(c.chance, variable), atom)], map(self.goal, c.body))
             for atom, c in signed
@@ -93,9 +93,9 @@ class ClauseWriter:
         uses: dict[str, list[_Use]] = defaultdict(list)
         tangled: set[str] = set()
         for variable in self._network:
-            if isinstance(variable.law, Rules):
-                tangled.update(test.variable for veto in variable.law.vetoes for test in veto.body)
-                for cause in variable.law.causes:
+            if isinstance(variable.cpd, Rules):
+                tangled.update(test.variable for veto in variable.cpd.vetoes for test in veto.body)
+                for cause in variable.cpd.causes:
                     tests = [test for test in cause.body if test.variable in self._choices]
                     for test in tests:
                         uses[test.variable].append((variable.name, cause))
@@ -137,5 +137,5 @@ def bracketed(text: str, number: Number) -> str:
     return text if isinstance(number, Fraction) or text.isidentifier() else f"({text})"
 
 
-def _without(choice: str, cause: Cause) -> list[Condition]:
+def _without(choice: str, cause: GroundRule) -> list[Condition]:
     return [test for test in cause.body if test.variable != choice]

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from lark import Token
 
 from problog_lite import files, limits
-from problog_lite.errors import KBError, LimitError, Place, Source, suggestion
+from problog_lite.errors import KBError, LimitError, Position, Source, suggestion
 from problog_lite.formats.assembly import checked_name, checked_network
 from problog_lite.formats.exporting import renaming_notes, respelled
 from problog_lite.formats.parsing import (
@@ -22,7 +22,14 @@ from problog_lite.formats.parsing import (
 from problog_lite.formats.results import Exported, Imported, listed
 from problog_lite.language.spelling import quoted, unquoted
 from problog_lite.network.network import Network, unused_name
-from problog_lite.network.variable import TRUE_FALSE, Gap, Mark, Role, Variable, spelled_truth
+from problog_lite.network.variable import (
+    TRUE_FALSE,
+    Mark,
+    MissingCPD,
+    Role,
+    Variable,
+    spelled_truth,
+)
 
 _MARKS = {
     **{mark.value: mark for mark in Mark},
@@ -45,7 +52,7 @@ def read(path: files.FilePath) -> Imported:
         _read_old_syntax(source, drawing)
     else:
         _read_new_syntax(source, drawing)
-    network = checked_network(drawing.variables(), Place(source, 0))
+    network = checked_network(drawing.variables(), Position(source, 0))
     if adjusted := network.marked(Mark.ADJUSTED):
         note = f"An adjusted node is given only where a question names it: {listed(adjusted)}."
         return Imported(network, (note,))
@@ -72,7 +79,7 @@ def export(network: Network) -> Exported:
         lines += [f"{spelled[parent]} -> {spelled[child]}" for parent in parents]
     lines += [f"{spelled[one]} <-> {spelled[other]}" for one, other in pairs.values()]
     notes = []
-    if any(not isinstance(v.law, Gap) or v.values != TRUE_FALSE for v in network):
+    if any(not isinstance(v.cpd, MissingCPD) or v.values != TRUE_FALSE for v in network):
         notes.append("The probabilities and values were left out: dagitty holds only arcs.")
     if latent := [node for node in nameless if node not in pairs]:
         notes.append(f"Hidden nodes became latent variables: {listed(latent)}.")
@@ -83,7 +90,7 @@ def export(network: Network) -> Exported:
 def lost_marks(network: Network, title: str) -> list[str]:
     """For a format without marks: a note on those left out, unless that would change an answer."""
     for variable in network:
-        if variable.role is Role.CHOICE and variable.law == Gap():
+        if variable.role is Role.CHOICE and variable.cpd == MissingCPD():
             cause = f"{' <-> '.join(network.graph.children[variable.name])} is a hidden cause"
         elif Mark.LATENT in variable.marks:
             cause = f"{variable.name} is latent"
@@ -116,13 +123,13 @@ def _read_new_syntax(source: Source, drawing: "_Drawing") -> None:
             drawing.keywords.append("edge")
     drawing.add_group(tree, 0)
     if not headers and not drawing.edges:
-        raise KBError("A dagitty file starts with `dag {`.", Place(source, 0))
+        raise KBError("A dagitty file starts with `dag {`.", Position(source, 0))
 
 
 def _read_old_syntax(source: Source, drawing: "_Drawing") -> None:
     are_nodes_over = False
     for line in re.finditer(r"(?m)^[^\S\n]*+(?!#)(.*)", source.text):
-        text, place = line[1].strip(), Place(source, line.start(1))
+        text, place = line[1].strip(), Position(source, line.start(1))
         if not text:
             are_nodes_over = bool(drawing.marks)
         elif are_nodes_over:
@@ -132,7 +139,7 @@ def _read_old_syntax(source: Source, drawing: "_Drawing") -> None:
     drawing.sort_parents()
 
 
-def _add_old_node(text: str, place: Place, drawing: "_Drawing") -> None:
+def _add_old_node(text: str, place: Position, drawing: "_Drawing") -> None:
     if not (node := _OLD_NODE.fullmatch(text)) or _old_name(node[1], place) in drawing.marks:
         raise KBError(
             "In dagitty's older syntax, each line before the empty one gives a new node and its "
@@ -143,7 +150,7 @@ def _add_old_node(text: str, place: Place, drawing: "_Drawing") -> None:
     drawing.marks[name].update(_MARKS[letter] for letter in node[2].lower() if letter.isalpha())
 
 
-def _add_old_arcs(text: str, place: Place, drawing: "_Drawing") -> None:
+def _add_old_arcs(text: str, place: Position, drawing: "_Drawing") -> None:
     names = [_old_name(word, place) for word in text.split() if not word.startswith("@")]
     for name in names:
         if name not in drawing.marks:
@@ -152,17 +159,17 @@ def _add_old_arcs(text: str, place: Place, drawing: "_Drawing") -> None:
     drawing.add_edges(names[:1], "->", names[1:], place)
 
 
-def _old_name(word: str, place: Place) -> str:
+def _old_name(word: str, place: Position) -> str:
     return checked_name(unquote(word), place)
 
 
 class _Drawing:
     def __init__(self, source: Source) -> None:
         self._source = source
-        self._places: dict[str, Place] = {}
+        self._places: dict[str, Position] = {}
         self._spellings: dict[str, str] = {}
-        self._parents: dict[str, dict[str, Place]] = {}
-        self._confounded: dict[tuple[str, ...], Place] = {}
+        self._parents: dict[str, dict[str, Position]] = {}
+        self._confounded: dict[tuple[str, ...], Position] = {}
         self.marks: dict[str, set[Mark]] = {}  # Every node is a key.
         self.keywords = list(_RESERVED)
         self.edges = 0
@@ -171,7 +178,7 @@ class _Drawing:
         """Add the statements between two braces, and give all the nodes that they name."""
         if depth > limits.NESTING:
             message = f"Braces are nested more than {limits.NESTING} deep, which is the limit."
-            raise LimitError(message, Place(self._source, 0))
+            raise LimitError(message, Position(self._source, 0))
         names: dict[str, None] = {}
         for chain in subtrees(group, "chain"):
             *parts, attributes = chain.children
@@ -192,7 +199,7 @@ class _Drawing:
         for pair, place in self._confounded.items():
             name = unused_name(f"hidden[{', '.join(pair)}]", self._parents.__contains__)
             self._parents[name] = {}
-            hidden.append(Variable(name, TRUE_FALSE, (), Gap(), place, role=Role.CHOICE))
+            hidden.append(Variable(name, TRUE_FALSE, (), MissingCPD(), place, role=Role.CHOICE))
             for child in pair:
                 self._parents[child][name] = place
         return [*map(self._variable, self._places), *hidden]
@@ -205,7 +212,9 @@ class _Drawing:
 
     def _variable(self, name: str) -> Variable:
         arcs, place, marks = self._parents[name], self._places[name], frozenset(self.marks[name])
-        return Variable(name, TRUE_FALSE, (*arcs,), Gap(), place, (*arcs.values(),), marks=marks)
+        return Variable(
+            name, TRUE_FALSE, (*arcs,), MissingCPD(), place, (*arcs.values(),), marks=marks
+        )
 
     def _marks_in(self, attributes: Node, of_nodes: bool) -> set[Mark]:
         """Other attributes, such as `pos="1,2"`, only say how to draw."""
@@ -235,7 +244,7 @@ class _Drawing:
             raise KBError("A `subgraph` cannot be read. Group nodes with braces alone.", place)
         return [self.add_node(checked_name(_text(end), place), place)]
 
-    def add_node(self, name: str, place: Place) -> str:
+    def add_node(self, name: str, place: Position) -> str:
         # Any name declares a node, so a look-alike would silently split one node in two.
         first = self._spellings.setdefault(name.replace("\xa0", " "), name)
         if first != name:
@@ -245,7 +254,7 @@ class _Drawing:
         self.marks.setdefault(name, set())
         return name
 
-    def add_edges(self, lefts: list[str], edge: str, rights: list[str], place: Place) -> None:
+    def add_edges(self, lefts: list[str], edge: str, rights: list[str], place: Position) -> None:
         self.edges += len(lefts) * len(rights)
         if self.edges > limits.IMPORTED_ARCS:
             raise LimitError(f"This passes the limit of {limits.IMPORTED_ARCS:,} arcs.", place)

@@ -26,7 +26,7 @@ from problog_lite.network.variable import (
     TRUE,
     TRUE_FALSE,
     Condition,
-    Gap,
+    MissingCPD,
     Variable,
 )
 
@@ -51,7 +51,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     parts = [[f"param {', '.join(symbols)}"]] if symbols else []
     run: list[str] | None = None  # Clauses, and arcs, stand together without blank lines.
     for variable in network:
-        if clauses.writes(variable) or type(variable.law) is Gap:
+        if clauses.writes(variable) or type(variable.cpd) is MissingCPD:
             if run is None:
                 parts.append(run := [])
             run += clauses.clauses(variable) if clauses.writes(variable) else _arcs(variable)
@@ -62,7 +62,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
             run = None
             parts.append(_joint(joint_of[variable.name], network))
     notes = [*clauses.notes(), *mark_notes]
-    if partial := [v.name for v in network if type(v.law) is Gap and v.law.message]:
+    if partial := [v.name for v in network if type(v.cpd) is MissingCPD and v.cpd.message]:
         notes.append(f"Unfinished tables were left out, but for their arcs: {listed(partial)}.")
     return Exported("\n".join("\n".join([*part, ""]) for part in parts if part), tuple(notes))
 
@@ -102,7 +102,7 @@ def _arcs(variable: Variable) -> list[str]:
 def _table(variable: Variable, network: Network) -> list[str]:
     name, parents = _name(variable.name), [network[parent] for parent in variable.parents]
     width = 1 if variable.values == TRUE_FALSE else len(variable.values)
-    written = variable.law.rows if isinstance(variable.law, PartialTable) else rows_of(variable)
+    written = variable.cpd.rows if isinstance(variable.cpd, PartialTable) else rows_of(variable)
     pairs = zip(network.combinations(variable.parents), written, strict=True)
     rows = [(indices, row) for indices, row in pairs if any(row)]
     if not rows:

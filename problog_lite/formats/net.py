@@ -6,7 +6,7 @@ from itertools import pairwise
 from lark import Token
 
 from problog_lite import files
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
 from problog_lite.formats.exporting import Node as Written
 from problog_lite.formats.exporting import identifier, table_nodes
@@ -40,7 +40,7 @@ def read(path: files.FilePath) -> Imported:
         assembly.declare(name, _states(_attributes(attributes, source), source), place)
     for potential in subtrees(tree, "potential"):
         _define(potential, source, assembly)
-    return assembly.finish(Place(source, 0))
+    return assembly.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -62,7 +62,7 @@ def _refuse_objects(source: Source) -> None:
     if "instance" in source.text or "temporal" in source.text:
         for mark in re.finditer(marks, source.text):
             if mark[1]:
-                raise unsupported(mark[2], mark[1], Place(source, mark.start()))
+                raise unsupported(mark[2], mark[1], Position(source, mark.start()))
 
 
 def _attributes(block: Node, source: Source) -> dict[str, Token]:
@@ -111,7 +111,7 @@ def _define(potential: Node, source: Source, assembly: Assembly) -> None:
     family.define(family.read_flat(numbers))
 
 
-def _check_brackets(numbers: Numbers, start: Place, family: Family) -> None:
+def _check_brackets(numbers: Numbers, start: Position, family: Family) -> None:
     """Any weights make a row, so only the brackets can show that a number has strayed."""
     if numbers.text.count("(") != numbers.text.count(")"):
         raise KBError(f"The brackets in the data of {family.child.name} do not match.", start)
@@ -121,7 +121,7 @@ def _check_brackets(numbers: Numbers, start: Place, family: Family) -> None:
         if (size := len(group[1].replace(",", " ").split())) % family.width:
             needs = counted(family.width, "number")
             message = f"A row of {family.child.name} needs {needs}, but this one has {size}."
-            raise KBError(message, Place(start.source, start.offset + group.start()))
+            raise KBError(message, Position(start.source, start.offset + group.start()))
 
 
 def _node_name(name: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from problog_lite import limits
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.formats.assembly import too_many_parts
 from problog_lite.language.parsers import build_parser
 
@@ -22,14 +22,14 @@ def parse(grammar: str, title: str, source: Source, strings: str, comments: str)
 
     def blank(match: re.Match[str]) -> str:
         if match.groupdict().get("unclosed") is not None:
-            raise KBError("This comment is never closed with */.", Place(source, match.start()))
+            raise KBError("This comment is never closed with */.", Position(source, match.start()))
         return match[0] if match[0][0] == '"' else " " * len(match[0])
 
     if source.text.lstrip().startswith("<"):
         raise KBError(
             f"This file holds XML, not {title}. End its name with .xml if it is XMLBIF, or with "
             ".xdsl if GeNIe wrote it.",
-            Place(source, source.text.index("<")),
+            Position(source, source.text.index("<")),
         )
     has_comments = re.search(comments, source.text)
     text = re.sub(f"{strings}|{comments}", blank, source.text) if has_comments else source.text
@@ -41,7 +41,7 @@ def parse(grammar: str, title: str, source: Source, strings: str, comments: str)
         return reading.feed_eof()
     except UnexpectedInput as error:
         if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            end = Place(source, len(text.rstrip()))
+            end = Position(source, len(text.rstrip()))
             raise KBError(f"This {title} file ends too soon.", end) from None
         offset = error.pos_in_stream or 0
         found = "".join(text[offset : offset + 30].split()[:1])
@@ -49,11 +49,11 @@ def parse(grammar: str, title: str, source: Source, strings: str, comments: str)
             f"This is not valid {title}: reading stopped at {found!r}. "
             "Look for a missing semicolon, bracket or quote near it."
         )
-        raise KBError(message, Place(source, offset)) from None
+        raise KBError(message, Position(source, offset)) from None
 
 
-def place_of(source: Source, token: Token) -> Place:
-    return Place(source, token.start_pos or 0)
+def place_of(source: Source, token: Token) -> Position:
+    return Position(source, token.start_pos or 0)
 
 
 def subtrees(tree: Node, rule: str) -> list[Node]:

@@ -13,7 +13,7 @@ from problog_lite.formats.results import Imported
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables, rows_of
-from problog_lite.network.variable import TRUE_FALSE, Gap, Variable
+from problog_lite.network.variable import TRUE_FALSE, MissingCPD, Variable
 
 
 def to_networkx(network: Network) -> Any:
@@ -38,7 +38,7 @@ def to_pgmpy(network: Network) -> Any:
     for variable in tables:
         model.add_node(variable.name, latent=variable.name in network.graph.hidden)
     model.add_edges_from([(parent, v.name) for v in tables for parent in v.parents])
-    if not all(variable.law == Gap() for variable in tables):
+    if not all(variable.cpd == MissingCPD() for variable in tables):
         model.add_cpds(*(_cpd(variable, tables) for variable in tables))
     return model
 
@@ -53,7 +53,9 @@ def from_pgmpy(model: Any) -> Imported:
     if not cpds:
         names = {node: assembly.declare(str(node), TRUE_FALSE, None) for node in model.nodes}
         arcs = {name: tuple(names[p] for p in model.predecessors(n)) for n, name in names.items()}
-        variables = [Variable(name, TRUE_FALSE, parents, Gap()) for name, parents in arcs.items()]
+        variables = [
+            Variable(name, TRUE_FALSE, parents, MissingCPD()) for name, parents in arcs.items()
+        ]
         return Imported(checked_network(variables, None))
     for node in model.nodes:
         if node not in cpds:

@@ -6,7 +6,7 @@ from fractions import Fraction
 from math import gcd, lcm
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place
+from problog_lite.errors import KBError, LimitError, Position
 from problog_lite.exact.doubles import SHORT_PLACES, intended
 from problog_lite.exact.numbers import ZERO, brief_text, decimal_parts
 from problog_lite.formats.results import counted
@@ -46,7 +46,7 @@ class RowReader:
             row = self._by_weights[key] = tuple([self._fraction(w, total) for w in weights])
         return row
 
-    def spend(self, cells: int, place: Place | None = None) -> None:
+    def spend(self, cells: int, place: Position | None = None) -> None:
         """Count work before it is done, so that a small file cannot ask for a huge network."""
         self._cells += cells
         if self._cells > limits.IMPORTED_CELLS:

@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import NamedTuple
 
 from problog_lite import files
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.formats.assembly import NOT_APPLIED, Assembly, Family
 from problog_lite.formats.exporting import table_nodes
 from problog_lite.formats.parsing import parse, place_of
@@ -25,7 +25,7 @@ class _Table(NamedTuple):
 class _Cursor:
     """The file's numbers, in turn."""
 
-    def __init__(self, text: str, start: Place) -> None:
+    def __init__(self, text: str, start: Position) -> None:
         self._words = re.finditer(r"\S+", text)
         self._start, self._length = start, len(text.rstrip())
         self.place = start
@@ -48,11 +48,11 @@ class _Cursor:
         for word in self._words:
             raise KBError("This comes after the last table.", self.place_of(word))
 
-    def place_of(self, word: re.Match[str]) -> Place:
+    def place_of(self, word: re.Match[str]) -> Position:
         return self._at(word.start())
 
-    def _at(self, offset: int) -> Place:
-        return Place(self._start.source, self._start.offset + offset)
+    def _at(self, offset: int) -> Position:
+        return Position(self._start.source, self._start.offset + offset)
 
 
 def read(path: files.FilePath) -> Imported:
@@ -78,7 +78,7 @@ def read(path: files.FilePath) -> Imported:
     _define(tables, cursor)
     _refuse_other_orders(tables, source, comment)
     assembly.notes += _evidence_notes(os.fspath(path))
-    return assembly.finish(Place(source, 0))
+    return assembly.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -113,12 +113,12 @@ def _scopes(cursor: _Cursor, count: int, assembly: Assembly) -> list[Family]:
     return list(families.values())
 
 
-def _scope_comment(before: Place, last: Place) -> Place | None:
+def _scope_comment(before: Position, last: Position) -> Position | None:
     """A comment at the end of a scope's line, where pyAgrum puts each variable's name."""
     text = before.source.text
     start, end = text.find("\n", before.offset), text.find("\n", last.offset)
     found = re.compile(r"(?m)^[0-9 \t]*[0-9][ \t]*+(#)").search(text, start, end)
-    return Place(before.source, found.start(1)) if found else None
+    return Position(before.source, found.start(1)) if found else None
 
 
 def _cut_table(cursor: _Cursor, family: Family) -> _Table:
@@ -147,7 +147,7 @@ def _define_table(table: _Table, cursor: _Cursor) -> None:
     family.define(family.read_words(words, lambda i: cursor.place_of(found[i]), family.width))
 
 
-def _refuse_other_orders(tables: list[_Table], source: Source, comment: Place | None) -> None:
+def _refuse_other_orders(tables: list[_Table], source: Source, comment: Position | None) -> None:
     """Only the layout shows who wrote a file, so it matters where another order fits too."""
     is_like_pgmpy = source.text.count("\n\n") == 1 and not source.text.endswith("\n")
     if not (comment or is_like_pgmpy):

@@ -8,7 +8,7 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from problog_lite import files, limits
-from problog_lite.errors import KBError, LimitError, Place, Source
+from problog_lite.errors import KBError, LimitError, Position, Source
 from problog_lite.formats.assembly import Numbers, too_many_parts
 
 
@@ -17,7 +17,7 @@ class Element:
 
     __slots__ = ("attributes", "children", "pieces", "place", "tag")
 
-    def __init__(self, tag: str, attributes: Mapping[str, str], place: Place) -> None:
+    def __init__(self, tag: str, attributes: Mapping[str, str], place: Position) -> None:
         self.tag, self.place = _local(tag), place
         self.attributes = {_local(key): value for key, value in attributes.items()}
         self.children: list[Element] = []
@@ -82,7 +82,7 @@ class _Builder:
 
     def __init__(self, source: Source) -> None:
         self.source, self._elements = source, 0
-        self.open = [Element("", {}, Place(self.source, 0))]
+        self.open = [Element("", {}, Position(self.source, 0))]
         self.parser = DefusedXMLParser(target=self)
         self._expat: Any = self.parser.parser
         self._expat.specified_attributes = True  # A long default would be copied to every element.
@@ -104,11 +104,11 @@ class _Builder:
     def end(self, _tag: str) -> None:
         self.open.pop()
 
-    def place(self) -> Place:
+    def place(self) -> Position:
         starts = self.source.line_starts
         start = starts[min(self._expat.CurrentLineNumber, len(starts)) - 1]
         offset = min(start + self._expat.CurrentColumnNumber, len(self.source.text))
-        return Place(self.source, offset)
+        return Position(self.source, offset)
 
 
 def _malformed(error: ParseError, builder: _Builder) -> KBError:

@@ -8,13 +8,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.exact.numbers import ONE, ZERO, Number
-from problog_lite.network.graph import parents_first
+from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
 from problog_lite.network.variable import (
     FALSE,
     TRUE,
-    Cause,
     Condition,
+    GroundRule,
     Role,
     Rules,
     Variable,
@@ -36,11 +36,11 @@ def lowered(network: Network, wanted: Sequence[str]) -> Lowered:
     if not network.derived(_rule_heads):
         return Lowered(network, network, False)
     simple = Network(_Simplifier(network, wanted).variables())
-    tables = sum(bool(v.parents) and not isinstance(v.law, Rules) for v in simple)
+    tables = sum(bool(v.parents) and not isinstance(v.cpd, Rules) for v in simple)
     is_program = _rule_heads(simple) >= max(tables, _FEW_RULES)
     if not simple.cycles:
         return Lowered(simple, simple, is_program)
-    from problog_lite.inference.unfolding import unfolded, with_equivalents_merged
+    from problog_lite.inference.cycle_breaking import unfolded, with_equivalents_merged
 
     simple = with_equivalents_merged(simple)
     return Lowered(unfolded(simple).network, simple, is_program)
@@ -48,16 +48,16 @@ def lowered(network: Network, wanted: Sequence[str]) -> Lowered:
 
 def without_vetoes(head: Variable) -> list[Variable]:
     """The head, after a new variable for its vetoes that each of its causes then negates."""
-    if not isinstance(head.law, Rules) or not head.law.vetoes:
+    if not isinstance(head.cpd, Rules) or not head.cpd.vetoes:
         return [head]
-    veto = rule_head(head.name + VETO, head.law.vetoes, role=Role.HELPER)
+    veto = rule_head(head.name + VETO, head.cpd.vetoes, role=Role.HELPER)
     unless = Condition(veto.name, FALSE)
-    causes = [replace(cause, body=(*cause.body, unless)) for cause in head.law.causes]
+    causes = [replace(cause, body=(*cause.body, unless)) for cause in head.cpd.causes]
     return [veto, rule_head(head.name, causes, role=head.role)]
 
 
 def _rule_heads(network: Network) -> int:
-    return sum([isinstance(variable.law, Rules) for variable in network])
+    return sum([isinstance(variable.cpd, Rules) for variable in network])
 
 
 class _Simplifier:
@@ -65,12 +65,12 @@ class _Simplifier:
 
     def __init__(self, network: Network, wanted: Sequence[str]) -> None:
         self.network, self.wanted = network, wanted
-        self.order = parents_first(wanted, lambda name: network[name].parents)
+        self.order = topological_order(wanted, lambda name: network[name].parents)
         self.uses = Counter([*wanted, *wanted])
         for name in self.order:
-            law = network[name].law
-            if isinstance(law, Rules):
-                self.uses.update([c.variable for r in law.causes + law.vetoes for c in r.body])
+            cpd = network[name].cpd
+            if isinstance(cpd, Rules):
+                self.uses.update([c.variable for r in cpd.causes + cpd.vetoes for c in r.body])
             else:
                 self.uses.update(network[name].parents * 2)
         self.chances: dict[str, Number] = {}  # Of the atoms that can be folded away.
@@ -79,14 +79,16 @@ class _Simplifier:
         made: dict[str, Variable] = {}
         for name in self.order:
             variable = self.network[name]
-            if isinstance(variable.law, Rules):
-                made.update((head.name, head) for head in self._heads(variable, variable.law))
+            if isinstance(variable.cpd, Rules):
+                made.update((head.name, head) for head in self._heads(variable, variable.cpd))
             else:
                 made[name] = variable
-        return [made[name] for name in parents_first(self.wanted, lambda name: made[name].parents)]
+        return [
+            made[name] for name in topological_order(self.wanted, lambda name: made[name].parents)
+        ]
 
-    def _heads(self, head: Variable, law: Rules) -> list[Variable]:
-        causes, vetoes = _folded(law.causes, self.chances), _folded(law.vetoes, self.chances)
+    def _heads(self, head: Variable, cpd: Rules) -> list[Variable]:
+        causes, vetoes = _folded(cpd.causes, self.chances), _folded(cpd.vetoes, self.chances)
         if causes and vetoes:
             return without_vetoes(rule_head(head.name, causes, vetoes))
         if certain := [cause for cause in causes if not cause.body and cause.chance == 1]:
@@ -94,11 +96,11 @@ class _Simplifier:
         is_private = len(causes) == 1 and not causes[0].body and self.uses[head.name] == 1
         if is_private or certain or not causes:
             self.chances[head.name] = causes[0].chance if causes else ZERO
-        is_same = len(causes) == len(law.causes) and all(map(is_, causes, law.causes))
-        return [head if is_same and not law.vetoes else rule_head(head.name, causes)]
+        is_same = len(causes) == len(cpd.causes) and all(map(is_, causes, cpd.causes))
+        return [head if is_same and not cpd.vetoes else rule_head(head.name, causes)]
 
 
-def _folded(causes: Sequence[Cause], chances: Mapping[str, Number]) -> list[Cause]:
+def _folded(causes: Sequence[GroundRule], chances: Mapping[str, Number]) -> list[GroundRule]:
     folded = []
     for cause in causes:
         chance, body = cause.chance, []
@@ -113,5 +115,7 @@ def _folded(causes: Sequence[Cause], chances: Mapping[str, Number]) -> list[Caus
             elif known is not ONE:
                 chance = known if chance is ONE else chance * known
         if chance:
-            folded.append(cause if len(body) == len(cause.body) else Cause(chance, tuple(body)))
+            folded.append(
+                cause if len(body) == len(cause.body) else GroundRule(chance, tuple(body))
+            )
     return folded

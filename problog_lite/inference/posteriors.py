@@ -11,7 +11,12 @@ from math import inf, prod
 from problog_lite import limits
 from problog_lite.errors import ImpossibleEvidenceError, KBError, LimitError
 from problog_lite.exact.numbers import ONE, ZERO, Number
-from problog_lite.inference.elimination import (
+from problog_lite.inference.elimination.factors import UNIT, Factor, spread
+from problog_lite.inference.elimination.messages import kept_messages
+from problog_lite.inference.elimination.plan import Plan, make_plan
+from problog_lite.inference.elimination.potentials import Potentials
+from problog_lite.inference.elimination.problem import Problem
+from problog_lite.inference.elimination.variable_elimination import (
     Contraction,
     check_plan,
     exact_contraction,
@@ -19,12 +24,7 @@ from problog_lite.inference.elimination import (
     is_affordable,
     run_plan,
 )
-from problog_lite.inference.factors import UNIT, Factor, spread
 from problog_lite.inference.lowering import Lowered, lowered
-from problog_lite.inference.messages import kept_messages
-from problog_lite.inference.plan import Plan, make_plan
-from problog_lite.inference.potentials import Potentials
-from problog_lite.inference.problem import Problem
 from problog_lite.inference.progress import one_by_one
 from problog_lite.inference.weights import Weight, product
 from problog_lite.network.network import Network
@@ -74,7 +74,7 @@ def posterior(
         return problem.source.weigher.normalised(
             weights(exact_inputs(problem, plan), exact_contraction(problem, plan))
         )
-    from problog_lite.inference.floats import approximately
+    from problog_lite.inference.elimination.floats import approximately
 
     return _shares(approximately(problem, weights))
 
@@ -107,7 +107,7 @@ def marginals(
     network: Network, names: Sequence[str], evidence: Evidence = (), exact: bool = True
 ) -> dict[str, list[Number]]:
     """Each variable's own posterior."""
-    from problog_lite.inference.propagation import propagate
+    from problog_lite.inference.elimination.propagation import propagate
 
     program = lowered(network, [*names, *[condition.variable for condition in evidence]])
     problem = Problem(program.network, names, evidence)
@@ -129,7 +129,7 @@ def marginals(
     if exact:
         rows = weights(exact_inputs(problem, plan), exact_contraction(problem, plan))
         return dict(zip(names, map(problem.source.weigher.normalised, rows), strict=True))
-    from problog_lite.inference.floats import approximately
+    from problog_lite.inference.elimination.floats import approximately
 
     return dict(zip(names, map(_shares, approximately(problem, weights)), strict=True))
 
@@ -164,13 +164,13 @@ def _by_diagram(
     """The weights and their scale, if a diagram gives them sooner than the plan would."""
     if not program.is_program or plan.cost <= _DIAGRAM_SECONDS + 1e-5 * len(plan.steps):
         return None
-    from problog_lite.inference.diagrams import count_models
+    from problog_lite.inference.bdd.compilation import count_models
 
     return count_models(program, groups, evidence, plan.cost if is_affordable(plan) else inf)
 
 
 def _shares(weights: list[Weight]) -> list[Number]:
-    from problog_lite.inference.floats import shares
+    from problog_lite.inference.elimination.floats import shares
 
     if not (found := shares(weights)):
         raise ImpossibleEvidenceError("The evidence is impossible.")

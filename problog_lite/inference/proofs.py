@@ -20,8 +20,8 @@ from problog_lite.inference.posteriors import probability
 from problog_lite.network.network import Network
 from problog_lite.network.variable import (
     TRUE,
-    Cause,
     Condition,
+    GroundRule,
     Role,
     Rules,
     Table,
@@ -37,7 +37,7 @@ class Use(Struct, frozen=True, eq=False):
     """A ground rule, with the atoms that it needs proved and what it assumes besides."""
 
     head: str
-    cause: Cause
+    cause: GroundRule
     goals: tuple[str, ...]
     conditions: tuple[Condition, ...]
     assumed: dict[int, Fraction]  # Each assumption's bit, and the most that its chance can be.
@@ -68,7 +68,7 @@ class ProofSearch:
         self.atom, self.is_exhausted, self.has_symbols = atom, False, False
         self.network = Network(v for head in network.above([atom]) for v in without_vetoes(head))
         self._bits: dict[object, int] = {}
-        heads = {v.name: v.law.causes for v in self.network.in_order() if isinstance(v.law, Rules)}
+        heads = {v.name: v.cpd.causes for v in self.network.in_order() if isinstance(v.cpd, Rules)}
         self._atom_bits = {head: 1 << number for number, head in enumerate(heads)}
         self._uses = {head: [self._use(head, cause) for cause in heads[head]] for head in heads}
         self._bounds: dict[str, tuple[Fraction, int]] = {}
@@ -97,7 +97,7 @@ class ProofSearch:
                     heappush(heap, (rank if self.has_symbols else -exact, next(newest), proof))
         self.is_exhausted = bool(heap)
 
-    def _use(self, head: str, cause: Cause) -> Use:
+    def _use(self, head: str, cause: GroundRule) -> Use:
         goals = [c.variable for c in cause.body if self._is_goal(c)]
         conditions = [c for c in cause.body if not self._is_goal(c)]
         assumed = {self._bit(condition): self._most(condition) for condition in conditions}
@@ -115,8 +115,8 @@ class ProofSearch:
 
     def _most(self, condition: Condition) -> Fraction:
         variable = self.network[condition.variable]
-        if variable.role is Role.CHOICE and isinstance(variable.law, Table):
-            return self._ranked(variable.law.rows[0][condition.value])
+        if variable.role is Role.CHOICE and isinstance(variable.cpd, Table):
+            return self._ranked(variable.cpd.rows[0][condition.value])
         return ONE
 
     def _ranked(self, chance: Number) -> Fraction:

@@ -6,13 +6,13 @@ from itertools import pairwise
 from msgspec import Struct
 
 from problog_lite.errors import KBError
+from problog_lite.graph.dag import cycles
 from problog_lite.language.spelling import name_text
-from problog_lite.language.syntax import Chain, Mention
-from problog_lite.network.graph import cycles
+from problog_lite.language.syntax import Chain, Name
 
 
 class Group(Struct, frozen=True):
-    members: tuple[Mention, ...]
+    members: tuple[Name, ...]
     has_braces: bool = False
 
 

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Callable, Mapping
 
-from problog_lite.errors import IncompleteError, KBError, Place, suggestion
+from problog_lite.errors import IncompleteError, KBError, Position, suggestion
 from problog_lite.exact.numbers import Number, bounded, power, probability
 from problog_lite.language.hints import lookalike_hint
 from problog_lite.language.syntax import Expression, Numeral, Probability, Symbol
@@ -55,7 +55,7 @@ def apply(sign: str, left: Number, right: Number) -> Number:
     return bounded(_OPERATORS[sign](left, right))
 
 
-def symbol_value(name: str, symbols: Symbols, place: Place | None = None) -> Number:
+def symbol_value(name: str, symbols: Symbols, place: Position | None = None) -> Number:
     if name not in symbols:
         if hint := lookalike_hint(name):
             raise KBError(hint, place)

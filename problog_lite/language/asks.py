@@ -5,14 +5,14 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from problog_lite.errors import Place
+from problog_lite.errors import Position
 from problog_lite.language.syntax import (
     Cell,
     Clause,
     Definition,
     Expression,
     Given,
-    Mention,
+    Name,
     Probability,
     Sentence,
     Symbol,
@@ -35,13 +35,13 @@ class Listing(Struct, frozen=True):
     """A question about a list of variables, which is empty for `marginals` and `mpe`."""
 
     kind: Literal["dist", "cpt", "marginals", "mpe", "map"]
-    variables: tuple[Mention, ...]
+    variables: tuple[Name, ...]
     givens: tuple[Given, ...]
 
 
 class Independence(Struct, frozen=True):
-    first: tuple[Mention, ...]
-    second: tuple[Mention, ...]
+    first: tuple[Name, ...]
+    second: tuple[Name, ...]
     known: tuple[Sentence, ...]
 
 
@@ -54,12 +54,12 @@ class Draw(Struct, frozen=True):
 
 
 class Blanket(Struct, frozen=True):
-    variable: Mention
+    variable: Name
 
 
 class Separators(Struct, frozen=True):
-    first: tuple[Mention, ...]
-    second: tuple[Mention, ...]
+    first: tuple[Name, ...]
+    second: tuple[Name, ...]
 
 
 class Shape(Struct, frozen=True):
@@ -73,7 +73,7 @@ class Equivalent(Struct, frozen=True):
 
 
 class Rebuild(Struct, frozen=True):
-    order: tuple[Mention, ...]
+    order: tuple[Name, ...]
 
 
 class Steps(Struct, frozen=True):
@@ -81,7 +81,7 @@ class Steps(Struct, frozen=True):
 
     probability: Probability
     method: Cell | None = None
-    order: tuple[Mention, ...] = ()
+    order: tuple[Name, ...] = ()
     is_optional: bool = False  # Where there is no working to show, the plain answer will do.
 
 
@@ -110,7 +110,7 @@ class Sensitivity(Struct, frozen=True):
 
 
 class Why(Struct, frozen=True):
-    atom: Mention
+    atom: Name
 
 
 class Observe(Struct, frozen=True):
@@ -124,7 +124,7 @@ class Forget(Struct, frozen=True):
 class Show(Struct, frozen=True):
     """`show`, `show Alarm` or `show ground`."""
 
-    variables: tuple[Mention, ...]
+    variables: tuple[Name, ...]
 
 
 class SetRules(Struct, frozen=True):
@@ -175,7 +175,7 @@ class Ask(Struct, frozen=True):
 
     question: Question
     text: str
-    place: Place
+    place: Position
     bindings: tuple[tuple[Symbol, Expression], ...] = ()
     within: Expression | None = None
     label: str | None = None

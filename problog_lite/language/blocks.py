@@ -19,7 +19,7 @@ from problog_lite.language.splitting import (
     next_start,
 )
 from problog_lite.language.statement_rules import Header
-from problog_lite.language.syntax import Cell, Expression, Mention, Row, Sentence, Span
+from problog_lite.language.syntax import Cell, Expression, Name, Row, Sentence, Span
 
 Read = TypeVar("Read")
 
@@ -65,7 +65,7 @@ def read_block(
 
 
 def _with_subject_first(
-    subject: Mention, parents: tuple[Mention, ...], lines: list[Piece]
+    subject: Name, parents: tuple[Name, ...], lines: list[Piece]
 ) -> tuple[Row, ...]:
     """The rows, if the lines can also be read in the order of the heading `P(A | B)`."""
     layout = Layout((subject, *parents))
@@ -75,8 +75,8 @@ def _with_subject_first(
         return ()
 
 
-def _refuse_repeats(columns: tuple[Mention, ...]) -> None:
-    first: dict[str, Mention] = {}
+def _refuse_repeats(columns: tuple[Name, ...]) -> None:
+    first: dict[str, Name] = {}
     for column in columns:
         if first.setdefault(column.name, column) is not column:
             raise KBError(f"{column.name} is named twice.", column.place)
@@ -99,7 +99,7 @@ def _joint_entry(layout: Layout, line: Piece) -> tuple[tuple[Sentence, ...], Exp
     return tests, _number(numbers[0])
 
 
-def _table_rows(subject: Mention, layout: Layout, line: Piece) -> list[Row]:
+def _table_rows(subject: Name, layout: Layout, line: Piece) -> list[Row]:
     tests, numbers = _split(layout, line)
     span = Span(line.place, line.end)
     own = [test for test in tests or () if test.variable is subject]
@@ -137,7 +137,7 @@ def _is_value_then_number(cells: list[Cell]) -> bool:
     )
 
 
-def _test(column: Mention, cell: Cell) -> syntax.Test:
+def _test(column: Name, cell: Cell) -> syntax.Test:
     name, sign, value = cell.text.partition("=")
     if sign and value and name.strip().casefold() == column.name.casefold():
         cell = Cell(value.strip(), cell.place)

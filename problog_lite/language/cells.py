@@ -2,7 +2,7 @@
 
 import re
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.language.hints import DECIMAL_COMMA, WORDS_AFTER_PERCENT
 from problog_lite.language.splitting import QUOTED, Piece, without_quotes
 from problog_lite.language.syntax import Cell
@@ -35,7 +35,7 @@ def unbracketed(cells: list[Cell]) -> list[Cell]:
     closer = _CLOSERS.get(first.text[0])
     if closer is None or not cells[-1].text.endswith(closer):
         return cells
-    cells = [Cell(first.text[1:], Place(first.place.source, first.place.offset + 1)), *cells[1:]]
+    cells = [Cell(first.text[1:], Position(first.place.source, first.place.offset + 1)), *cells[1:]]
     cells[-1] = Cell(cells[-1].text[:-1], cells[-1].place)
     return [cell for cell in cells if cell.text]
 
@@ -60,5 +60,5 @@ def _refuse_empty_cell(gap: re.Match[str], line: Piece) -> None:
         raise KBError(message, _at(line, gap.start() + 1))
 
 
-def _at(line: Piece, offset: int) -> Place:
-    return Place(line.place.source, line.place.offset + offset)
+def _at(line: Piece, offset: int) -> Position:
+    return Position(line.place.source, line.place.offset + offset)

@@ -7,7 +7,7 @@ from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import bounded, read_decimal
 from problog_lite.language.hints import RAISED_POINT
 from problog_lite.language.parsers import build_parser
@@ -55,7 +55,7 @@ def read_clause(piece: Piece) -> Clause | Directive:
         raise error.at(piece.place) from None
 
 
-def read_term(text: str, place: Place) -> Term:
+def read_term(text: str, place: Position) -> Term:
     try:
         term: Term = _parse(text, "argument")
     except UnexpectedInput:

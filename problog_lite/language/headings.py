@@ -9,7 +9,7 @@ from problog_lite.errors import KBError
 from problog_lite.language.spelling import name_text, normal_name, unquoted
 from problog_lite.language.splitting import QUOTED
 from problog_lite.language.statement_rules import Header
-from problog_lite.language.syntax import Cell, Mention
+from problog_lite.language.syntax import Cell, Name
 from problog_lite.network.variable import spelled_truth
 
 _PROBABILITY = re.compile(r"(?:Pr?|p)[(\[]([^|∣│]*)(?:[|∣│](.*))?[)\]]")
@@ -23,7 +23,7 @@ class Layout(Struct, frozen=True):
     With no `titles`, the numbers are the chance of true, or the whole row in declared order.
     """
 
-    columns: tuple[Mention, ...]
+    columns: tuple[Name, ...]
     titles: tuple[Cell, ...] = ()
 
 
@@ -55,7 +55,7 @@ def cell_text(cell: Cell) -> str:
     return unquoted(cell.text) if is_quoted else normal_name(cell.text.replace("−", "-"))
 
 
-def _named(cells: Sequence[Cell], variables: tuple[Mention, ...]) -> tuple[Mention, ...] | None:
+def _named(cells: Sequence[Cell], variables: tuple[Name, ...]) -> tuple[Name, ...] | None:
     """The variables in the order of the cells, if the first cells name them all."""
     texts = [cell_text(cell) for cell in cells[: len(variables)]]
     for spelled in (str, lambda name: name.casefold().replace(" ", "")):
@@ -92,7 +92,7 @@ def _value_in(title: Cell) -> Cell:
     return Cell(parts[1].strip(), title.place)
 
 
-def _beside_negation(values: tuple[Cell, ...], subject: Mention) -> tuple[Cell, ...]:
+def _beside_negation(values: tuple[Cell, ...], subject: Name) -> tuple[Cell, ...]:
     """Beside `~F`, the title `F` means that the variable F is true."""
     if not any(re.match(r"[-−~¬!\\]|not\s", value.text) for value in values):
         return values

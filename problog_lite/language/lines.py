@@ -7,7 +7,7 @@ from typing import Any
 from lark import Lark, UnexpectedInput
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import read_decimal
 from problog_lite.language.asks import Ask, Check, Claim
 from problog_lite.language.parsers import build_parser
@@ -21,7 +21,7 @@ _STARTS = ["line", "arcs", "infix", "suffix", "amount", "sum", "givens", "senten
 _READINGS = 40
 
 
-def parse(text: str, place: Place, start: str) -> Any:
+def parse(text: str, place: Position, start: str) -> Any:
     """What the grammar's rule `start` builds from a text that stands at `place`."""
     check_nesting(text, place)
     outer = READING.set((text, place))
@@ -35,7 +35,7 @@ def parse(text: str, place: Place, start: str) -> Any:
         READING.reset(outer)
 
 
-def read_line(text: str, place: Place) -> Definition | Header | Ask:
+def read_line(text: str, place: Position) -> Definition | Header | Ask:
     if label := LABEL.match(text):
         ask = read_ask(*_after(label, text, place))
         points = read_decimal(label[2]) if label[2] else ask.points
@@ -55,7 +55,7 @@ def read_line(text: str, place: Place) -> Definition | Header | Ask:
     return statement
 
 
-def read_ask(text: str, place: Place) -> Ask:
+def read_ask(text: str, place: Position) -> Ask:
     if re.match(r"query\s*\(", text):
         from problog_lite.language.queries import read_query
 
@@ -75,16 +75,16 @@ def _parser() -> Lark:
     return build_parser("kb", start=starts, transformer=StatementRules(parse))
 
 
-def _after(mark: re.Match[str], text: str, place: Place) -> tuple[str, Place]:
+def _after(mark: re.Match[str], text: str, place: Position) -> tuple[str, Position]:
     return _stretch(text, place, mark.end(), len(text))
 
 
-def _stretch(text: str, place: Place, start: int, end: int) -> tuple[str, Place]:
+def _stretch(text: str, place: Position, start: int, end: int) -> tuple[str, Position]:
     part = text[start:end].lstrip()
-    return part.rstrip(), Place(place.source, place.offset + end - len(part))
+    return part.rstrip(), Position(place.source, place.offset + end - len(part))
 
 
-def _read_check(text: str, place: Place, start: int) -> Ask:
+def _read_check(text: str, place: Position, start: int) -> Ask:
     if re.match(r"\s*(?:\?|(?i:check)\b)", text[start:]):
         raise KBError("`check` is followed by a question, then = and an answer.", place)
     readings, errors = [], []
@@ -99,7 +99,7 @@ def _read_check(text: str, place: Place, start: int) -> Ask:
     return Ask(Check(tuple(readings)), question_text(text), place)
 
 
-def _claim(text: str, place: Place, start: int, sign: int) -> Claim:
+def _claim(text: str, place: Position, start: int, sign: int) -> Claim:
     ask = read_ask(*_stretch(text, place, start, sign))
     suffix = re.compile(r"\s(?i:where|within)\s|±").search(without_quotes(text), sign)
     end = suffix.start() if suffix else len(text)

@@ -1,6 +1,6 @@
 """ProbLog's `query(...)` clauses, which are questions."""
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.language.asks import Ask, Query
 from problog_lite.language.clauses import read_clause
 from problog_lite.language.splitting import Piece
@@ -20,7 +20,7 @@ def clause_or_query(piece: Piece) -> Clause | Directive | Ask:
     return Ask(Query(clause), f"query({term_text(head.arguments[0])})", piece.place)
 
 
-def read_query(text: str, place: Place) -> Ask:
+def read_query(text: str, place: Position) -> Ask:
     """A query that was asked as a line, and so has lost any full stop."""
     ask = clause_or_query(Piece("clause", place, f"{text}.", place.offset + len(text)))
     if not isinstance(ask, Ask):

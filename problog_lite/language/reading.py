@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Ask, Evaluate, Statement
 from problog_lite.language.hints import RUN_ON
 from problog_lite.language.splitting import (
@@ -51,7 +51,7 @@ def only_line(source: Source) -> Piece:
     if not piece.text:
         raise KBError("The question is empty.", piece.place)
     if (rest := next_start(source, piece.end)) < len(source.text):
-        raise KBError("Ask one question at a time.", Place(source, rest))
+        raise KBError("Ask one question at a time.", Position(source, rest))
     return piece
 
 

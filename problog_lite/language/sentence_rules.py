@@ -8,28 +8,28 @@ from typing import Any
 
 from lark import Token
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import ZERO, read_decimal
 from problog_lite.language import syntax
 from problog_lite.language.hints import DECIMAL_COMMA, RAISED_POINT
 from problog_lite.language.spelling import RESERVED, normal_name, unquoted
-from problog_lite.language.syntax import Cell, Expression, Given, Mention, Sentence
+from problog_lite.language.syntax import Cell, Expression, Given, Name, Sentence
 from problog_lite.language.syntax_errors import check_nesting
 from problog_lite.language.terms import Compound, atom_name
 
 # The text being parsed, and where it starts. Lark gives its callbacks only offsets in that text.
-READING: ContextVar[tuple[str, Place]] = ContextVar("reading")
+READING: ContextVar[tuple[str, Position]] = ContextVar("reading")
 
 _SIGNS = {"−": "-", "–": "-", "×": "*", "·": "*", "⋅": "*", "÷": "/"}
 _RELATIONS = {"≠": "!=", "\\=": "!=", "≤": "<=", "≥": ">="}
 
 
-def place_of(token: Token) -> Place:
+def place_of(token: Token) -> Position:
     start = READING.get()[1]
-    return Place(start.source, start.offset + (token.start_pos or 0))
+    return Position(start.source, start.offset + (token.start_pos or 0))
 
 
-def numeral(text: str, place: Place) -> syntax.Numeral:
+def numeral(text: str, place: Position) -> syntax.Numeral:
     try:
         value = read_decimal(text.replace("−", "-").removesuffix("%").rstrip())
     except KBError as error:
@@ -38,7 +38,7 @@ def numeral(text: str, place: Place) -> syntax.Numeral:
 
 
 class SentenceRules:
-    def __init__(self, parse: Callable[[str, Place, str], Any]) -> None:
+    def __init__(self, parse: Callable[[str, Position, str], Any]) -> None:
         self._parse = parse
 
     def numeral(self, items: list[Token]) -> Expression:
@@ -125,10 +125,10 @@ class SentenceRules:
         relation = _RELATIONS.get(items[1].value, items[1].value)
         return syntax.Test(plain(items[0]), relation, items[2].text, items[2].place)
 
-    def variables(self, items: list[Any]) -> tuple[Mention, ...]:
+    def variables(self, items: list[Any]) -> tuple[Name, ...]:
         return tuple(map(plain, items))
 
-    def variable(self, items: list[Token]) -> Mention:
+    def variable(self, items: list[Token]) -> Name:
         token = items[0]
         if token.type == "NAME" and token.value in RESERVED:
             message = f'`{token}` is a reserved word. As a name it needs quotes: "{token}".'
@@ -139,7 +139,7 @@ class SentenceRules:
                 atom = _atom(cell.text, cell.place)
                 if atom.name == cell.text and atom.term and atom.term.is_ground:
                     return atom
-        return Mention(cell.text, cell.place)
+        return Name(cell.text, cell.place)
 
     def value(self, items: list[Token]) -> Cell:
         token = items[0]
@@ -157,7 +157,7 @@ class SentenceRules:
         atom = None
         with suppress(KBError):
             atom = _atom(f"{functor}({inside})", place)
-        start = Place(place.source, place.offset + len(opening))
+        start = Position(place.source, place.offset + len(opening))
         try:
             parts = self._parse(inside, start, "intervention" if functor == "do" else functor)
         except KBError:
@@ -178,14 +178,14 @@ def plain(given: Any) -> Any:
     return given.atom
 
 
-def _atom(text: str, place: Place) -> Mention:
+def _atom(text: str, place: Position) -> Name:
     from problog_lite.language.clauses import read_term
 
     check_nesting(text, place)
     term = read_term(text, place)
     if not isinstance(term, Compound):
         raise KBError("This is not an atom.", place)
-    return Mention(atom_name(term.functor, term.arguments), place, term)
+    return Name(atom_name(term.functor, term.arguments), place, term)
 
 
 def _refuse_a_raised_point(left: syntax.Numeral, sign: Token, right: syntax.Numeral) -> None:

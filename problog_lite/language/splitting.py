@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 
 # No quote opens inside an unclosed one, so that a long line of them is scanned only once.
 QUOTED = (
@@ -71,7 +71,7 @@ class UnfinishedError(KBError):
 class UnclosedCommentError(UnfinishedError):
     """All the rest of the text is inside a comment."""
 
-    def __init__(self, place: Place) -> None:
+    def __init__(self, place: Position) -> None:
         super().__init__("This comment is never closed with */.", place)
 
 
@@ -79,7 +79,7 @@ class Piece(Struct, frozen=True, gc=False):
     """One statement. Its `text` has blanks for comments, so offsets in it stay true."""
 
     kind: Literal["clause", "line"]
-    place: Place
+    place: Position
     text: str
     end: int
 
@@ -89,13 +89,13 @@ def next_start(source: Source, offset: int, problog_only: bool = False) -> int:
     gap = (_PROBLOG_GAP if problog_only else _GAP).match(source.text, offset)
     assert gap
     if source.text.startswith("/*", gap.end()):
-        raise UnclosedCommentError(Place(source, gap.end()))
+        raise UnclosedCommentError(Position(source, gap.end()))
     return gap.end()
 
 
 def cut_statement(source: Source, start: int, problog_only: bool) -> Piece:
     if plain := _PLAIN_CLAUSE.match(source.text, start):
-        return Piece("clause", Place(source, start), plain[0], plain.end())
+        return Piece("clause", Position(source, start), plain[0], plain.end())
     if problog_only or _starts_clause(source, start):
         return _cut_clause(source, start, problog_only)
     return cut_line(source, start)
@@ -117,8 +117,10 @@ def cut_line(source: Source, start: int) -> Piece:
             end, after = mark.start(), mark.end() if kind == "stop" else mark.start()
             break
     if brackets:
-        raise UnfinishedError("This bracket is never closed.", Place(source, brackets[0]))
-    return Piece("line", Place(source, start), _blanked(text, start, end, comments).rstrip(), after)
+        raise UnfinishedError("This bracket is never closed.", Position(source, brackets[0]))
+    return Piece(
+        "line", Position(source, start), _blanked(text, start, end, comments).rstrip(), after
+    )
 
 
 def cut_row(source: Source, start: int) -> Piece:
@@ -129,7 +131,7 @@ def cut_row(source: Source, start: int) -> Piece:
     text = _blanked(source.text, start, end, comments)
     if comment := re.search(r"\.\s++%", text):
         text = text[: comment.start()]
-    return Piece("line", Place(source, start), text.rstrip().removesuffix("."), end)
+    return Piece("line", Position(source, start), text.rstrip().removesuffix("."), end)
 
 
 def without_quotes(text: str) -> str:
@@ -182,7 +184,9 @@ def _cut_clause(source: Source, start: int, problog_only: bool) -> Piece:
     comments: list[tuple[int, int]] = []
     marks = _marks(_PROBLOG_MARKS if problog_only else _CLAUSE_MARKS, source, start, comments)
     end = next((mark.end() for mark in marks if mark.lastgroup == "stop"), len(source.text))
-    return Piece("clause", Place(source, start), _blanked(source.text, start, end, comments), end)
+    return Piece(
+        "clause", Position(source, start), _blanked(source.text, start, end, comments), end
+    )
 
 
 def _marks(
@@ -191,7 +195,7 @@ def _marks(
     """The pattern's matches, but for comments, whose spans are added to `comments`."""
     for mark in re.compile(pattern).finditer(source.text, start):
         if mark.lastgroup == "unclosed":
-            raise UnclosedCommentError(Place(source, mark.start()))
+            raise UnclosedCommentError(Position(source, mark.start()))
         if mark.lastgroup == "comment":
             comments.append(mark.span())
         else:

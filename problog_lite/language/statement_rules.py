@@ -7,11 +7,11 @@ from typing import Any, Literal
 from lark import Token
 from msgspec import Struct
 
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.language import asks, syntax
 from problog_lite.language.arcs import Group, read_chain
 from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
-from problog_lite.language.syntax import Cell, Mention, Span
+from problog_lite.language.syntax import Cell, Name, Span
 
 Rule = Callable[[Any, list[Any]], Any]
 
@@ -19,8 +19,8 @@ Rule = Callable[[Any, list[Any]], Any]
 class Header(Struct, frozen=True):
     """The first line of a `table`, which has a subject, or of a `joint`, which has none."""
 
-    subject: Mention | None
-    columns: tuple[Mention, ...]
+    subject: Name | None
+    columns: tuple[Name, ...]
 
 
 def _building(kind: Callable[..., Any], *fixed: Any) -> Rule:
@@ -58,7 +58,7 @@ class StatementRules(SentenceRules):
                 raise KBError(f"{message} Give it its own `var` line.", variable.place)
         return syntax.Declarations(tuple(items), _span())
 
-    def declared(self, items: list[Any]) -> tuple[Mention, tuple[Cell, ...]]:
+    def declared(self, items: list[Any]) -> tuple[Name, tuple[Cell, ...]]:
         return plain(items[0]), tuple(filter(None, items[1:]))
 
     def params(self, items: list[Token]) -> syntax.Params:
@@ -173,7 +173,7 @@ class StatementRules(SentenceRules):
             claim = asks.Draw(claim) if mode.lower() == "draw" else asks.Numerically(claim)
         return self.ask([claim, suffix])
 
-    def sides(self, items: list[Any]) -> list[tuple[Mention, ...]]:
+    def sides(self, items: list[Any]) -> list[tuple[Name, ...]]:
         sides = [item for item in items if item is not None]
         for index, item in enumerate(sides):
             if isinstance(item, Token):
@@ -185,7 +185,7 @@ class StatementRules(SentenceRules):
             raise KBError(message, sides[-1][0].place)
         return sides
 
-    def side(self, items: list[Any]) -> tuple[Mention, ...]:
+    def side(self, items: list[Any]) -> tuple[Name, ...]:
         return items[0] if isinstance(items[0], tuple) else (plain(items[0]),)
 
     def known(self, items: list[Any]) -> Any:
@@ -201,7 +201,7 @@ def _span() -> Span:
     return Span(place, place.offset + len(text))
 
 
-def _is_ground(atom: Mention | None) -> bool:
+def _is_ground(atom: Name | None) -> bool:
     return atom is not None and (atom.term is None or atom.term.is_ground)
 
 
@@ -209,9 +209,9 @@ def _word(token: Token) -> Cell:
     return Cell(token.lower(), place_of(token))
 
 
-def _bare(givens: tuple[Any, ...]) -> tuple[Mention, ...]:
+def _bare(givens: tuple[Any, ...]) -> tuple[Name, ...]:
     for given in givens:
-        if not isinstance(plain(given), Mention):
-            place: Place = given.place
+        if not isinstance(plain(given), Name):
+            place: Position = given.place
             raise KBError("A heading names its variables alone, without values.", place)
     return tuple(map(plain, givens))

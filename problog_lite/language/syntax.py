@@ -5,14 +5,14 @@ from typing import TypeAlias
 
 from msgspec import Struct
 
-from problog_lite.errors import Place
+from problog_lite.errors import Position
 from problog_lite.language.terms import Compound, Term
 
 
 class Span(Struct, frozen=True, gc=False):
     """The stretch of a source that holds a statement."""
 
-    place: Place
+    place: Position
     end: int
 
     @property
@@ -20,52 +20,52 @@ class Span(Struct, frozen=True, gc=False):
         return self.place.source.text[self.place.offset : self.end]
 
 
-class Mention(Struct, frozen=True):
+class Name(Struct, frozen=True):
     """A variable as it was written. An atom with arguments keeps its term."""
 
     name: str
-    place: Place
+    place: Position
     term: Compound | None = None
 
 
 class Test(Struct, frozen=True):
     """`Grade = a`, `Grade != a` or `Die > 3`."""
 
-    variable: Mention
+    variable: Name
     relation: str
     value: str
-    place: Place
+    place: Position
 
 
 class Not(Struct, frozen=True):
     operand: "Sentence"
-    place: Place
+    place: Position
 
 
 class And(Struct, frozen=True):
     """With a single operand, it stands for brackets or for the plus of `+a`."""
 
     operands: tuple["Sentence", ...]
-    place: Place
+    place: Position
 
 
 class Or(Struct, frozen=True):
     operands: tuple["Sentence", ...]
-    place: Place
+    place: Position
 
 
-Sentence: TypeAlias = Mention | Test | Not | And | Or
+Sentence: TypeAlias = Name | Test | Not | And | Or
 
 
 class Numeral(Struct, frozen=True):
     value: Fraction
     text: str
-    place: Place
+    place: Position
 
 
 class Symbol(Struct, frozen=True):
     name: str
-    place: Place
+    place: Position
 
 
 class Operation(Struct, frozen=True):
@@ -73,7 +73,7 @@ class Operation(Struct, frozen=True):
 
     operands: tuple["Expression", ...]
     signs: tuple[str, ...]
-    place: Place
+    place: Position
 
 
 class Probability(Struct, frozen=True):
@@ -81,7 +81,7 @@ class Probability(Struct, frozen=True):
 
     events: tuple[Sentence, ...]
     givens: tuple["Given", ...]
-    place: Place
+    place: Position
 
 
 Expression: TypeAlias = Numeral | Symbol | Operation | Probability
@@ -89,24 +89,24 @@ Expression: TypeAlias = Numeral | Symbol | Operation | Probability
 
 class Vector(Struct, frozen=True):
     entries: tuple[Expression, ...]
-    place: Place
+    place: Position
 
 
 class Intervention(Struct, frozen=True):
     """`do(Drug)`. Where the model has a predicate `do`, it is that `atom` instead."""
 
     settings: tuple[Sentence, ...]
-    place: Place
-    atom: Mention | None
+    place: Position
+    atom: Name | None
 
 
 class Likelihood(Struct, frozen=True):
     """`likelihood(Toothache, 4, 1)`, or that `atom` where the model has such a predicate."""
 
-    variable: Mention
+    variable: Name
     weights: tuple[Expression, ...]
-    place: Place
-    atom: Mention | None
+    place: Position
+    atom: Name | None
 
 
 class Belief(Struct, frozen=True):
@@ -114,11 +114,11 @@ class Belief(Struct, frozen=True):
 
     events: tuple[Sentence, ...]
     amount: Expression | Vector
-    place: Place
+    place: Position
 
 
 class Otherwise(Struct, frozen=True):
-    place: Place
+    place: Position
 
 
 Given: TypeAlias = Sentence | Intervention | Likelihood | Belief | Otherwise
@@ -135,12 +135,12 @@ class Row(Struct, frozen=True):
 
 class Cell(Struct, frozen=True):
     text: str
-    place: Place
+    place: Position
 
 
 class TableBlock(Struct, frozen=True):
-    subject: Mention
-    parents: tuple[Mention, ...]
+    subject: Name
+    parents: tuple[Name, ...]
     rows: tuple[Row, ...]
     span: Span
     # Where untitled lines hold the subject's value too: what they say if that comes first.
@@ -148,7 +148,7 @@ class TableBlock(Struct, frozen=True):
 
 
 class JointBlock(Struct, frozen=True):
-    variables: tuple[Mention, ...]
+    variables: tuple[Name, ...]
     rows: tuple[tuple[tuple[Sentence, ...], Expression], ...]
     span: Span
 
@@ -156,7 +156,7 @@ class JointBlock(Struct, frozen=True):
 class Declarations(Struct, frozen=True):
     """`var`. A true/false variable has no values here."""
 
-    variables: tuple[tuple[Mention, tuple[Cell, ...]], ...]
+    variables: tuple[tuple[Name, tuple[Cell, ...]], ...]
     span: Span
 
 
@@ -165,7 +165,7 @@ class Params(Struct, frozen=True):
     span: Span
 
 
-Chain: TypeAlias = tuple[tuple[Mention, ...], ...]  # Each group points at the next.
+Chain: TypeAlias = tuple[tuple[Name, ...], ...]  # Each group points at the next.
 
 
 class Arcs(Struct, frozen=True):
@@ -173,7 +173,7 @@ class Arcs(Struct, frozen=True):
     span: Span
 
     @property
-    def groups(self) -> list[tuple[Mention, ...]]:
+    def groups(self) -> list[tuple[Name, ...]]:
         return [group for chain in self.chains for group in chain]
 
 
@@ -202,9 +202,9 @@ Definition: TypeAlias = (
 )
 
 
-def mentions(sentence: Sentence) -> list[Mention]:
+def mentions(sentence: Sentence) -> list[Name]:
     match sentence:
-        case Mention():
+        case Name():
             return [sentence]
         case Test():
             return [sentence.variable]

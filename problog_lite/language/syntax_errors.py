@@ -5,7 +5,7 @@ import re
 from lark import Lark, UnexpectedInput, UnexpectedToken
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place, suggestion
+from problog_lite.errors import KBError, LimitError, Position, suggestion
 from problog_lite.language.hints import DECIMAL_COMMA as DECIMAL_COMMA
 from problog_lite.language.hints import clause_hint, line_hint, lookalike_hint
 from problog_lite.language.splitting import KEYWORDS, Piece, UnfinishedError, without_quotes
@@ -29,10 +29,10 @@ class MissingStopError(KBError):
     """A clause runs into the next statement, which starts after this error's line."""
 
 
-def line_error(error: UnexpectedInput, parser: Lark, text: str, start: Place) -> KBError:
+def line_error(error: UnexpectedInput, parser: Lark, text: str, start: Position) -> KBError:
     offset = _offset(error, text)
     before, after = text[:offset], text[offset:]
-    place = Place(start.source, start.offset + offset)
+    place = Position(start.source, start.offset + offset)
     return KBError(line_hint(before, after) or _unexpected(error, parser, before, after), place)
 
 
@@ -40,14 +40,14 @@ def clause_error(error: UnexpectedInput, parser: Lark, piece: Piece) -> KBError:
     source, start = piece.place.source, piece.place.offset
     offset = _offset(error, piece.text)
     before, after = piece.text[:offset].rstrip(), piece.text[offset:]
-    end, place = Place(source, start + len(before)), Place(source, start + offset)
+    end, place = Position(source, start + len(before)), Position(source, start + offset)
     on_new_line = "\n" in source.text[end.offset : place.offset] or not after
     if re.match(r"\s*%\s*::", source.text[end.offset : end.offset + 20]):
         return MissingStopError("In a clause % starts a comment. Write 0.3 for 30%.", end)
     if hint := clause_hint(piece.text) or lookalike_hint(after[:1]):
         return MissingStopError(hint, place if lookalike_hint(after[:1]) else piece.place)
     if comma := re.search(r",\s*\n[^\n]*$", before[-200:]) if after[:2] in (":-", "<-") else None:
-        place = Place(source, end.offset - len(comma[0]))
+        place = Position(source, end.offset - len(comma[0]))
         return MissingStopError("This clause ends with a comma. It needs a full stop.", place)
     if on_new_line and "DOT" in _acceptable(error):
         lone = suggestion(before, KEYWORDS) if before.isidentifier() else ""
@@ -60,7 +60,7 @@ def clause_error(error: UnexpectedInput, parser: Lark, piece: Piece) -> KBError:
     return KBError(_unexpected(error, parser, before, after), place)
 
 
-def check_nesting(text: str, place: Place) -> None:
+def check_nesting(text: str, place: Position) -> None:
     """Refuse deep brackets, and long runs of signs or powers, which nest just as deeply."""
     if len(text) <= limits.NESTING:
         return
@@ -83,7 +83,7 @@ def check_nesting(text: str, place: Place) -> None:
             levels[-1] = 0
         if depth > limits.NESTING:
             message = f"This is nested more than {limits.NESTING} deep, which is the limit."
-            raise LimitError(message, Place(place.source, place.offset + mark.start()))
+            raise LimitError(message, Position(place.source, place.offset + mark.start()))
 
 
 def _is_prefix(text: str, offset: int) -> bool:

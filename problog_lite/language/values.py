@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from fractions import Fraction
 
-from problog_lite.errors import IncompleteError, KBError, Place, suggestion
+from problog_lite.errors import IncompleteError, KBError, Position, suggestion
 from problog_lite.exact.numbers import read_decimal
 from problog_lite.language.spelling import condition_text, name_text, value_text
 from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
@@ -17,7 +17,7 @@ IN_A_VECTOR: Values = tuple([*TRUE_FALSE])  # noqa: C409
 AS_DIGITS: Values = tuple([*TRUE_FALSE])  # noqa: C409
 
 
-def true_value(name: str, values: Values, place: Place | None) -> int:
+def true_value(name: str, values: Values, place: Position | None) -> int:
     index = true_index(values)
     if index is None:
         example = condition_text(name, values, 0)
@@ -25,7 +25,7 @@ def true_value(name: str, values: Values, place: Place | None) -> int:
     return index
 
 
-def value_index(name: str, values: Values, value: str, place: Place | None = None) -> int:
+def value_index(name: str, values: Values, value: str, place: Position | None = None) -> int:
     """The value that is spelled so: exactly, or else by truth, by letter case or as a number."""
     if value in values:
         return values.index(value)
@@ -52,7 +52,7 @@ def value_index(name: str, values: Values, value: str, place: Place | None = Non
 
 
 def unclear_order(
-    name: str, place: Place | None, cause: str = "Values are written here as 0 and 1"
+    name: str, place: Position | None, cause: str = "Values are written here as 0 and 1"
 ) -> KBError:
     declaration = f"var {name_text(name)}"
     return IncompleteError(

@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from problog_lite.language.syntax import Clause
 from problog_lite.language.terms import Term
-from problog_lite.tables.book import Book
+from problog_lite.model.tables.statements import TableStatements
 
 
-def ruled_among(names: Iterable[str], book: Book, clauses: Sequence[Clause]) -> dict[str, Clause]:
+def ruled_among(
+    names: Iterable[str], statements: TableStatements, clauses: Sequence[Clause]
+) -> dict[str, Clause]:
     """Those of the book's names that some clause's head can be, each with the first such clause."""
     from problog_lite.rules.unification import is_ground, unify
 
@@ -22,10 +24,12 @@ def ruled_among(names: Iterable[str], book: Book, clauses: Sequence[Clause]) -> 
                 patterns.setdefault(indicator, []).append((head.arguments, clause))
     ruled = {}
     for name in names:
-        term = book.names[name].term
+        term = statements.names[name].term
         functor, arguments = (term.functor, term.arguments) if term else (name, ())
         # A pattern may never derive this atom, which leaves a table free to define it.
-        open_heads = [] if book.has_numbers(name) else patterns.get((functor, len(arguments)), [])
+        open_heads = (
+            [] if statements.has_numbers(name) else patterns.get((functor, len(arguments)), [])
+        )
         matching = (clause for head, clause in open_heads if unify(head, arguments, {}))
         if found := exact.get((functor, arguments)) or next(matching, None):
             ruled[name] = found

@@ -7,7 +7,7 @@ leave every atom in doubt, and what they contributed is then taken out.
 
 from collections.abc import Iterator
 
-from problog_lite.errors import KBError, Place, Source, raise_all
+from problog_lite.errors import KBError, Position, Source, raise_all
 from problog_lite.formats.atoms import atom_text, symbol_text
 from problog_lite.language.goals import called_atoms
 from problog_lite.language.reading import read_statements
@@ -44,7 +44,7 @@ def _doubts(model: Model, plain: Network) -> Iterator[str]:
     for functor, arity in sorted(headed):
         blanks = f"({','.join('_' * arity)})" if arity else ""
         yield f"\\+ {symbol_text(functor)}{blanks} :- fail."
-    atoms = {v.name for v in plain if v.role is Role.NAMED and v.law == Rules(())}
+    atoms = {v.name for v in plain if v.role is Role.NAMED and v.cpd == Rules(())}
     for clause in model.clauses:
         heads = [(h.functor, h.arguments) for h in clause.heads if clause.body or h.negated]
         for functor, arguments in (*heads, *called_atoms(clause)):
@@ -94,15 +94,15 @@ def _refuse_hidden_twins(network: Network) -> None:
 
 
 def _without(doubts: Source, variable: Variable) -> Variable:
-    if not isinstance(law := variable.law, Rules):
+    if not isinstance(cpd := variable.cpd, Rules):
         return variable
-    causes = [cause for cause in law.causes if not _is_in(cause.place, doubts)]
-    return rule_head(variable.name, causes, law.vetoes, variable.role)
+    causes = [cause for cause in cpd.causes if not _is_in(cause.place, doubts)]
+    return rule_head(variable.name, causes, cpd.vetoes, variable.role)
 
 
 def _is_added_choice(variable: Variable, doubts: Source) -> bool:
     return variable.role is Role.CHOICE and _is_in(variable.place, doubts)
 
 
-def _is_in(place: Place | None, source: Source) -> bool:
+def _is_in(place: Position | None, source: Source) -> bool:
     return place is not None and place.source is source

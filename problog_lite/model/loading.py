@@ -14,7 +14,7 @@ from problog_lite.language.asks import Ask, Query
 from problog_lite.language.reading import read_statements
 from problog_lite.model.checking import add_all, errors_in
 from problog_lite.model.model import Model
-from problog_lite.tables.doubts import doubts
+from problog_lite.model.tables.doubts import doubts
 
 
 class Loaded(Struct, frozen=True):
@@ -78,7 +78,7 @@ def read_text(source: Source, problog_only: bool = False, lenient: bool = False)
     may_wait = lenient or bool(errors)
     errors += [e for e in errors_in(model) if not (may_wait and isinstance(e, IncompleteError))]
     raise_all([*errors, *_repeated_labels(asks)])
-    return Loaded(model, asks, source, doubts(model.book, model.clauses))
+    return Loaded(model, asks, source, doubts(model.statements, model.clauses))
 
 
 def _repeated_labels(asks: tuple[Ask, ...]) -> list[KBError]:

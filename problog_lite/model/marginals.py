@@ -6,12 +6,12 @@ from problog_lite.errors import IncompleteError, KBError
 from problog_lite.exact.numbers import ZERO, Number, brief_text, probability
 from problog_lite.inference.posteriors import posterior
 from problog_lite.language.spelling import name_text
+from problog_lite.model.tables.assembly import Entries, TableDraft
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Variable
-from problog_lite.tables.assembly import Draft, Entries
 
 
-def settled(draft: Draft, network: Network) -> Variable:
+def settled(draft: TableDraft, network: Network) -> Variable:
     """The finished variable. `network` holds the numbers of its ancestors."""
     stated = draft.completed(draft.marginals, lambda: f"P({name_text(draft.name)})")
     open_rows = draft.open_rows
@@ -30,7 +30,7 @@ def settled(draft: Draft, network: Network) -> Variable:
     return variable
 
 
-def _solved_row(draft: Draft, index: int, weights: list[Number], stated: Entries) -> Entries:
+def _solved_row(draft: TableDraft, index: int, weights: list[Number], stated: Entries) -> Entries:
     if not weights[index]:
         raise KBError(
             f"This marginal cannot fix the missing row {draft.row_text(index)}, because that row's "
@@ -55,7 +55,7 @@ def _solved_row(draft: Draft, index: int, weights: list[Number], stated: Entries
 
 
 def _check_agreement(
-    draft: Draft, rows: Sequence[Entries], weights: list[Number], stated: Entries
+    draft: TableDraft, rows: Sequence[Entries], weights: list[Number], stated: Entries
 ) -> None:
     for value, marginal in enumerate(stated):
         if marginal is not None and (total := _total(rows, weights, value)) != marginal:

@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING
 from problog_lite.errors import IncompleteError, KBError, LimitError, suggestion
 from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
-from problog_lite.language.syntax import Clause, Definition, Mention
+from problog_lite.language.syntax import Clause, Definition, Name
 from problog_lite.language.terms import Term
 from problog_lite.language.values import Values
 from problog_lite.model.heads import ruled_among
 from problog_lite.model.names import Names
 from problog_lite.model.tabled import Tabled
+from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE_FALSE, Role, Rules, Variable
-from problog_lite.tables.book import Book
 
 if TYPE_CHECKING:
     from problog_lite.rules.atoms import Atoms, Instance
@@ -40,7 +40,7 @@ class Model:
         self.imported, self.problog_only, self.bindings = imported, problog_only, bindings or {}
         self.definitions: list[Definition] = []
         self.queries: list[Clause] = []  # The file's own, which mark the relevant ground program.
-        self.book = Book()
+        self.statements = TableStatements()
         self.params: dict[str, syntax.Symbol] = {}
         self.clauses: list[Clause] = []
         self.evidence_clauses: list[Clause] = []
@@ -64,7 +64,7 @@ class Model:
 
                 check_directive(definition)
             case _:
-                return self.book.add(definition)
+                return self.statements.add(definition)
         return []
 
     def where(self, bindings: Mapping[str, Number]) -> "Model":
@@ -109,7 +109,7 @@ class Model:
 
     @cached_property
     def tabled(self) -> Tabled:
-        return Tabled(self.book, self.names, self.symbols)
+        return Tabled(self.statements, self.names, self.symbols)
 
     @cached_property
     def evidence(self) -> "list[tuple[Instance, Clause]]":
@@ -120,7 +120,7 @@ class Model:
             for instance in self.clause_atoms().observed(clause)
         ]
 
-    def lookup(self, mention: Mention) -> tuple[str, Values]:
+    def lookup(self, mention: Name) -> tuple[str, Values]:
         return self.names.lookup(mention)
 
     def values(self, name: str) -> Values:
@@ -225,11 +225,11 @@ class Model:
     def _tabled_values(self) -> dict[str, Values]:
         if self.imported:
             return {name: self.imported[name].values for name in self.imported.named}
-        book = self.book
+        statements = self.statements
         # `var rain` and `rain -> wet` only declare names, which clauses may then define.
-        declared = [name for name in book.names if not book.has_numbers(name)]
-        ruled = ruled_among(declared, book, self.clauses) if declared and self.clauses else ()
-        return {name: book.values(name) for name in book.names if name not in ruled}
+        declared = [name for name in statements.names if not statements.has_numbers(name)]
+        ruled = ruled_among(declared, statements, self.clauses) if declared and self.clauses else ()
+        return {name: statements.values(name) for name in statements.names if name not in ruled}
 
     def _new_atoms(self) -> "Atoms":
         from problog_lite.rules.atoms import Atoms
@@ -238,7 +238,7 @@ class Model:
 
         tabled = {}
         for name, values in self._tabled_values().items():
-            term = self.book.names[name].term if name in self.book.names else None
+            term = self.statements.names[name].term if name in self.statements.names else None
             tabled[name] = TableVariable(
                 *((term.functor, term.arguments) if term else (name, ())), values
             )
@@ -258,6 +258,6 @@ def _written_order(variable: Variable) -> tuple[bool, int, int, bool, str]:
     """The variables of one clause or joint go by name, with `x(2)` before `x(10)`."""
     place = variable.place
     line, offset = (place.source.first_line, place.offset) if place else (0, 0)
-    by_name = isinstance(variable.law, Rules) or variable.from_joint
+    by_name = isinstance(variable.cpd, Rules) or variable.from_joint
     name = _DIGITS.sub(lambda digits: digits[0].zfill(12), variable.name) if by_name else ""
     return place is None, line, offset, variable.role is not Role.CHOICE, name

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.spelling import condition_text
-from problog_lite.language.syntax import Mention
+from problog_lite.language.syntax import Name
 from problog_lite.language.terms import Real, String, Term, constants_in, term_text
 from problog_lite.language.values import Values
 from problog_lite.network.variable import TRUE_FALSE
@@ -32,7 +32,7 @@ class Names:
         self.subjects: dict[int, tuple[object, tuple[bool, frozenset[str]]]] = {}
         self._hinted: set[str] = set()
 
-    def lookup(self, mention: Mention) -> tuple[str, Values]:
+    def lookup(self, mention: Name) -> tuple[str, Values]:
         name = mention.name
         if name in self.tabled:
             return name, self.tabled[name]
@@ -46,18 +46,18 @@ class Names:
             return atom, TRUE_FALSE
         alike = self._by_case.get(name.casefold(), [])
         if len(alike) == 1:
-            return self.lookup(Mention(alike[0], mention.place))
+            return self.lookup(Name(alike[0], mention.place))
         if alike:
             message = f"{name} could be {' or '.join(alike)}. Write it with the same letter case."
             raise KBError(message, mention.place)
         raise self._unknown(mention)
 
-    def is_pattern(self, mention: Mention) -> bool:
+    def is_pattern(self, mention: Name) -> bool:
         """Whether the mention stands for many atoms, as `path(1, X)` does."""
         is_open = mention.term is not None and not mention.term.is_ground
         return is_open and mention.name.casefold() not in self._by_case
 
-    def is_predicate(self, mention: Mention | None) -> bool:
+    def is_predicate(self, mention: Name | None) -> bool:
         """Whether the model has atoms of this functor and arity."""
         if mention is None or mention.term is None:
             return False
@@ -79,7 +79,7 @@ class Names:
                 return f"{term_text(constant)} appears nowhere in the program.{hint}"
         return None
 
-    def _atom(self, mention: Mention, atoms: "Atoms") -> str | None:
+    def _atom(self, mention: Name, atoms: "Atoms") -> str | None:
         program = atoms.program
         if mention.term is None:
             return atoms.want(mention.name, ()) if (mention.name, 0) in program.defined else None
@@ -105,7 +105,7 @@ class Names:
             spellings.setdefault(name.casefold(), []).append(name)
         return spellings
 
-    def _unknown(self, mention: Mention) -> KBError:
+    def _unknown(self, mention: Name) -> KBError:
         name = mention.name
         # A hint takes a search of all the names, and only a file's first errors are shown.
         self._hinted.add(name)

@@ -6,29 +6,29 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from problog_lite.errors import IncompleteError, KBError, ManyErrors, Place
+from problog_lite.errors import IncompleteError, KBError, ManyErrors, Position
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.spelling import name_text
-from problog_lite.language.syntax import Mention
+from problog_lite.language.syntax import Name
 from problog_lite.model.names import Names, UnknownNameError
+from problog_lite.model.tables.assembly import TableDraft
+from problog_lite.model.tables.exclusive_cases import exclusive_cases
+from problog_lite.model.tables.joints import joint_variables
+from problog_lite.model.tables.rows import Reading, read_row
+from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE, TRUE_FALSE, Gap, Variable
-from problog_lite.tables.assembly import Draft
-from problog_lite.tables.book import Book
-from problog_lite.tables.cases import exclusive_cases
-from problog_lite.tables.joints import joint_variables
-from problog_lite.tables.rows import Reading, read_row
+from problog_lite.network.variable import TRUE, TRUE_FALSE, MissingCPD, Variable
 
 
 class Tabled:
-    """A variable that cannot be built gets a `Gap`, and its errors are kept in `errors`."""
+    """A variable that cannot be built gets a `MissingCPD`, and its errors are kept in `errors`."""
 
-    def __init__(self, book: Book, names: Names, symbols: Symbols) -> None:
-        self.book, self.names, self.symbols = book, names, symbols
+    def __init__(self, statements: TableStatements, names: Names, symbols: Symbols) -> None:
+        self.statements, self.names, self.symbols = statements, names, symbols
         self.errors: list[KBError] = []
         self.undefined: dict[str, KBError] = {}  # Parents that nothing defines.
-        self.unsettled: dict[str, Draft] = {}  # Tables that wait for their marginal.
+        self.unsettled: dict[str, TableDraft] = {}  # Tables that wait for their marginal.
         self.with_marginals: set[str] = set()
         self._built: dict[str, Variable] = {}
 
@@ -54,14 +54,16 @@ class Tabled:
         return self._built[name]
 
     def _build(self, name: str) -> Variable:
-        book = self.book
-        if name in book.joints:
-            self._built.update(joint_variables(book.joints[name], self.names.lookup, self.symbols))
+        statements = self.statements
+        if name in statements.joints:
+            self._built.update(
+                joint_variables(statements.joints[name], self.names.lookup, self.symbols)
+            )
             return self._built[name]
-        if name not in book.rows:
-            return self._without_numbers(name, Gap(), book.arcs.get(name, []))
+        if name not in statements.rows:
+            return self._without_numbers(name, MissingCPD(), statements.arcs.get(name, []))
         try:
-            draft = self._draft(name, book.rows[name])
+            draft = self._draft(name, statements.rows[name])
             self._refuse_two_column_orders(draft)
             if not draft.marginals:
                 return draft.variable()
@@ -69,17 +71,17 @@ class Tabled:
             raise self._with_exclusive_cases(name, error) from None
         self.unsettled[name] = draft
         self.with_marginals.add(name)
-        return draft.with_law(Gap(f"The marginal of {name} depends on itself.", draft.place))
+        return draft.with_cpd(MissingCPD(f"The marginal of {name} depends on itself.", draft.place))
 
-    def _draft(self, name: str, rows: list[syntax.Row]) -> Draft:
-        return Draft(name, rows, self.book, self.names.lookup, self.symbols)
+    def _draft(self, name: str, rows: list[syntax.Row]) -> TableDraft:
+        return TableDraft(name, rows, self.statements, self.names.lookup, self.symbols)
 
-    def _refuse_two_column_orders(self, draft: Draft) -> None:
-        for block in self.book.blocks.get(draft.name, ()):
+    def _refuse_two_column_orders(self, draft: TableDraft) -> None:
+        for block in self.statements.blocks.get(draft.name, ()):
             if not block.subject_first:
                 continue
             own = {row.span for row in block.rows}
-            others = [row for row in self.book.rows[draft.name] if row.span not in own]
+            others = [row for row in self.statements.rows[draft.name] if row.span not in own]
             try:
                 other = self._draft(draft.name, [*others, *block.subject_first])
             except KBError:
@@ -95,10 +97,10 @@ class Tabled:
 
     def _with_exclusive_cases(self, name: str, error: KBError) -> KBError:
         try:
-            readings = [self._read(row) for row in self.book.rows[name]]
+            readings = [self._read(row) for row in self.statements.rows[name]]
         except KBError:
             return error
-        if not (offer := exclusive_cases(readings, self.priors, self.book)):
+        if not (offer := exclusive_cases(readings, self.priors, self.statements)):
             return error
         kind = IncompleteError if isinstance(error, IncompleteError) else KBError
         return kind(f"{error.message}\n{offer}", error.place)
@@ -107,8 +109,12 @@ class Tabled:
     def priors(self) -> dict[str, Fraction]:
         """Of the true/false variables that have one plain line, such as `P(A) = 0.2`."""
         priors = {}
-        for name, rows in self.book.rows.items():
-            if len(rows) == 1 and rows[0].conditions == () and self.book.values(name) == TRUE_FALSE:
+        for name, rows in self.statements.rows.items():
+            if (
+                len(rows) == 1
+                and rows[0].conditions == ()
+                and self.statements.values(name) == TRUE_FALSE
+            ):
                 with suppress(KBError):
                     if isinstance(prior := self._read(rows[0]).entries[TRUE], Fraction):
                         priors[name] = prior
@@ -119,31 +125,35 @@ class Tabled:
 
     def _unfinished(self, name: str, error: KBError) -> Variable:
         self.errors += error.errors if isinstance(error, ManyErrors) else [error]
-        book = self.book
-        conditions = [each for row in book.rows.get(name, ()) for each in row.conditions or ()]
+        statements = self.statements
+        conditions = [
+            each for row in statements.rows.get(name, ()) for each in row.conditions or ()
+        ]
         parents = [
-            *book.columns(name),
+            *statements.columns(name),
             *(m for c in conditions for m in syntax.mentions(c)),
         ]
-        if name in book.joints:
-            parents = [each for each in book.joints[name].variables if each.name < name]
-        variable = self._without_numbers(name, Gap(error.message, error.place), parents)
-        return replace(variable, from_joint=name in book.joints)
+        if name in statements.joints:
+            parents = [each for each in statements.joints[name].variables if each.name < name]
+        variable = self._without_numbers(name, MissingCPD(error.message, error.place), parents)
+        return replace(variable, from_joint=name in statements.joints)
 
-    def _without_numbers(self, name: str, gap: Gap, parents: list[Mention]) -> Variable:
-        arcs: dict[str, Place] = {}
+    def _without_numbers(self, name: str, gap: MissingCPD, parents: list[Name]) -> Variable:
+        arcs: dict[str, Position] = {}
         for mention in parents:
             arcs.setdefault(self._parent(mention), mention.place)
-        place = self.book.names[name].place
-        return Variable(name, self.book.values(name), tuple(arcs), gap, place, tuple(arcs.values()))
+        place = self.statements.names[name].place
+        return Variable(
+            name, self.statements.values(name), tuple(arcs), gap, place, tuple(arcs.values())
+        )
 
-    def _parent(self, mention: Mention) -> str:
+    def _parent(self, mention: Name) -> str:
         try:
             return self.names.lookup(mention)[0]
         except KBError as error:
             if isinstance(error, UnknownNameError):
                 self.errors.append(error)
             self.undefined.setdefault(mention.name, error)
-            gap = Gap(error.message, error.place)
+            gap = MissingCPD(error.message, error.place)
             self._built[mention.name] = Variable(mention.name, TRUE_FALSE, (), gap, mention.place)
             return mention.name

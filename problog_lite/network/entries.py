@@ -10,11 +10,11 @@ from problog_lite.network.variable import Rules, Table, Variable
 
 def entries(variable: Variable) -> Iterator[Number]:
     """The cells of its table, or the chances of its rules."""
-    if isinstance(variable.law, Table):
-        for row in variable.law.rows:
+    if isinstance(variable.cpd, Table):
+        for row in variable.cpd.rows:
             yield from row
-    elif isinstance(variable.law, Rules):
-        yield from (cause.chance for cause in variable.law.causes + variable.law.vetoes)
+    elif isinstance(variable.cpd, Rules):
+        yield from (cause.chance for cause in variable.cpd.causes + variable.cpd.vetoes)
 
 
 def symbols_in(network: Network) -> tuple[str, ...]:

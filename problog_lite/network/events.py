@@ -6,7 +6,7 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from problog_lite.exact.numbers import ONE
-from problog_lite.network.variable import TRUE, Cause, Condition, Role, Variable, rule_head
+from problog_lite.network.variable import TRUE, Condition, GroundRule, Role, Variable, rule_head
 
 
 class Is(Struct, frozen=True):
@@ -74,5 +74,5 @@ def indicator(event: Event, name: str, role: Role = Role.NAMED) -> list[Variable
             else:
                 helpers += indicator(part, f"{name}/{len(helpers)}", Role.HELPER)
                 body.append(Condition(helpers[-1].name, TRUE))
-        causes.append(Cause(ONE, tuple(body)))
+        causes.append(GroundRule(ONE, tuple(body)))
     return [*helpers, rule_head(name, causes, role=role)]

@@ -5,9 +5,9 @@ from functools import cached_property
 from itertools import pairwise, product
 from typing import Any, TypeVar
 
-from problog_lite.errors import KBError, Place
-from problog_lite.network.graph import Graph, cycles, parents_first, reachable, shortest_route
-from problog_lite.network.variable import TRUE, Mark, Role, Rules, Variable
+from problog_lite.errors import KBError, Position
+from problog_lite.graph.dag import Graph, cycles, reachable, shortest_route, topological_order
+from problog_lite.network.variable import TRUE, Condition, Mark, Role, Rules, Variable
 
 _Derived = TypeVar("_Derived")
 
@@ -43,7 +43,7 @@ class Network:
 
         So do the variables of each joint, since nobody wrote the chain rule's arcs.
         """
-        parents: dict[str, dict[str, Place | None]] = {}
+        parents: dict[str, dict[str, Position | None]] = {}
         cycle_nodes = {self._cycle_name(cycle): cycle for cycle in self.cycles}
         for variable in self:
             if variable.role is not Role.HELPER:
@@ -96,11 +96,26 @@ class Network:
 
     def in_order(self) -> list[Variable]:
         """Parents before children, and otherwise as written."""
-        return [self[name] for name in parents_first(self.variables, lambda n: self[n].parents)]
+        return [self[name] for name in topological_order(self.variables, lambda n: self[n].parents)]
 
     def combinations(self, names: Iterable[str]) -> Iterator[tuple[int, ...]]:
         """The value indices of each row over these variables, last one fastest."""
         return product(*(range(len(self[name].values)) for name in names))
+
+    def row_index(self, names: Iterable[str], values: Mapping[str, int]) -> int:
+        """Where these values stand among the `combinations` of the variables."""
+        index = 0
+        for name in names:
+            index = index * len(self[name].values) + values[name]
+        return index
+
+    def allowed_values(self, evidence: Iterable[Condition]) -> dict[str, frozenset[int]]:
+        """For each variable that the evidence names, the values that it leaves."""
+        left: dict[str, frozenset[int]] = {}
+        for name, value, holds in evidence:
+            values = left[name] if name in left else frozenset(range(len(self[name].values)))
+            left[name] = values & {value} if holds else values - {value}
+        return left
 
     def check_cycles(self) -> None:
         """Refuse a cycle, unless it is made of rules and has no negation on it."""
@@ -130,7 +145,7 @@ class Network:
         ]
         headline = (
             f"{child} depends on itself through negation, so the program has no meaning"
-            if isinstance(self[child].law, Rules)
+            if isinstance(self[child].cpd, Rules)
             else "The arcs make a cycle"
         )
         is_kb = places[0] and places[0].line_text.lstrip().startswith(("P(", "Pr(", "p(", "P["))
@@ -139,15 +154,15 @@ class Network:
 
     def _sign(self, parent: str, child: str) -> str:
         head = self[child]
-        return "not " * (isinstance(head.law, Rules) and parent in _strict_parents(head))
+        return "not " * (isinstance(head.cpd, Rules) and parent in _strict_parents(head))
 
     def _cycle_name(self, cycle: list[str]) -> str:
         atoms = [name for name in cycle if self[name].role is Role.NAMED]
         name = f"cycle[{', '.join(atoms if len(atoms) <= 3 else [*atoms[:2], '...'])}]"
         return unused_name(name, self.__contains__)
 
-    def _arcs_into(self, variable: Variable) -> dict[str, Place | None]:
-        arcs: dict[str, Place | None] = {}
+    def _arcs_into(self, variable: Variable) -> dict[str, Position | None]:
+        arcs: dict[str, Position | None] = {}
         heads, seen = [variable], set()
         for head in heads:
             for position, parent in enumerate(head.parents):
@@ -167,8 +182,8 @@ def unused_name(name: str, is_taken: Callable[[str], bool]) -> str:
 
 def _strict_parents(variable: Variable) -> Iterable[str]:
     """The parents that must be settled before this variable is."""
-    if not isinstance(variable.law, Rules):
+    if not isinstance(variable.cpd, Rules):
         return variable.parents
-    conditions = [condition for cause in variable.law.causes for condition in cause.body]
+    conditions = [condition for cause in variable.cpd.causes for condition in cause.body]
     negated = [c.variable for c in conditions if (c.value == TRUE) != c.holds]
-    return negated + [c.variable for veto in variable.law.vetoes for c in veto.body]
+    return negated + [c.variable for veto in variable.cpd.vetoes for c in veto.body]

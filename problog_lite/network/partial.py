@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from fractions import Fraction
 
-from problog_lite.network.variable import Gap, Table
+from problog_lite.network.variable import MissingCPD, Table
 
 
-class PartialTable(Gap, frozen=True):
-    """It is a `Gap`, so all that needs its numbers is refused until they are shown to be enough."""
+class PartialTable(MissingCPD, frozen=True):
+    """All that needs its numbers is refused, until they are shown to be enough."""
 
     rows: tuple[tuple[Fraction, ...], ...] = ()
     blank: Mapping[int, str] = {}  # The message for each row of zeros, by its index.

@@ -8,14 +8,14 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ONE, Number
-from problog_lite.network.graph import parents_first
+from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
-from problog_lite.network.variable import FALSE, TRUE, Cause, Role, Rules, Table, Variable
+from problog_lite.network.variable import FALSE, TRUE, GroundRule, Role, Rules, Table, Variable
 
 
 def as_tables(network: Network) -> Network:
     """The same distribution over the nodes of `network.graph`, with no `Rules` and no helpers."""
-    if not any(isinstance(variable.law, Rules) for variable in network):
+    if not any(isinstance(variable.cpd, Rules) for variable in network):
         return network
     if network.cycles:
         raise KBError(
@@ -27,9 +27,9 @@ def as_tables(network: Network) -> Network:
 
 def rows_of(variable: Variable) -> tuple[tuple[Number, ...], ...]:
     """The rows of a variable of `as_tables`, or the error that it has none."""
-    if not isinstance(variable.law, Table):
+    if not isinstance(variable.cpd, Table):
         raise variable.missing_numbers()
-    return variable.law.rows
+    return variable.cpd.rows
 
 
 def chance_of(rules: Rules, values: Mapping[str, int]) -> Number:
@@ -37,7 +37,7 @@ def chance_of(rules: Rules, values: Mapping[str, int]) -> Number:
     return (1 - _none_fires(rules.causes, values)) * _none_fires(rules.vetoes, values)
 
 
-def _none_fires(causes: Iterable[Cause], values: Mapping[str, int]) -> Number:
+def _none_fires(causes: Iterable[GroundRule], values: Mapping[str, int]) -> Number:
     chance: Number = ONE
     for cause in causes:
         if cause.is_active(values):
@@ -46,7 +46,7 @@ def _none_fires(causes: Iterable[Cause], values: Mapping[str, int]) -> Number:
 
 
 def _tabulated(head: Variable, network: Network) -> Variable:
-    if not isinstance(head.law, Rules):
+    if not isinstance(head.cpd, Rules):
         return head
     arcs = network.graph.parents[head.name]
     count = prod(len(network[parent].values) for parent in arcs)
@@ -56,13 +56,15 @@ def _tabulated(head: Variable, network: Network) -> Variable:
             f"{limits.LISTED_ROWS:,} rows.",
             head.place,
         )
-    inner = parents_first(head.parents, lambda name: () if name in arcs else network[name].parents)
-    helpers = [(name, network[name].law) for name in inner if name not in arcs]
+    inner = topological_order(
+        head.parents, lambda name: () if name in arcs else network[name].parents
+    )
+    helpers = [(name, network[name].cpd) for name in inner if name not in arcs]
     rows = []
     for combination in network.combinations(arcs):
         values = dict(zip(arcs, combination, strict=True))
-        for name, law in helpers:
-            values[name] = TRUE if isinstance(law, Rules) and chance_of(law, values) else FALSE
-        chance = chance_of(head.law, values)
+        for name, cpd in helpers:
+            values[name] = TRUE if isinstance(cpd, Rules) and chance_of(cpd, values) else FALSE
+        chance = chance_of(head.cpd, values)
         rows.append((chance, 1 - chance))
-    return replace(head, parents=tuple(arcs), arcs=tuple(arcs.values()), law=Table(tuple(rows)))
+    return replace(head, parents=tuple(arcs), arcs=tuple(arcs.values()), cpd=Table(tuple(rows)))

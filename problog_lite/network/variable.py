@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from problog_lite.errors import IncompleteError, KBError, Place
+from problog_lite.errors import IncompleteError, KBError, Position
 from problog_lite.exact.numbers import ONE, ZERO, Number
 
 TRUE_FALSE = ("true", "false")
@@ -51,12 +51,12 @@ class Condition(NamedTuple):
     holds: bool = True
 
 
-class Cause(Struct, frozen=True):
+class GroundRule(Struct, frozen=True):
     """A ground rule: when the whole body holds, it fires with its own independent chance."""
 
     chance: Number
     body: tuple[Condition, ...]
-    place: Place | None = None
+    place: Position | None = None
 
     def is_active(self, values: Mapping[str, int]) -> bool:
         """Whether the body holds, given the values of its variables."""
@@ -66,24 +66,24 @@ class Cause(Struct, frozen=True):
 class Rules(Struct, frozen=True):
     """True when some cause fires and no veto (a rule with a negated head) does."""
 
-    causes: tuple[Cause, ...]
-    vetoes: tuple[Cause, ...] = ()
+    causes: tuple[GroundRule, ...]
+    vetoes: tuple[GroundRule, ...] = ()
 
 
-class Gap(Struct, frozen=True):
+class MissingCPD(Struct, frozen=True):
     """No numbers, or not all of them yet. A question that needs them gets this message."""
 
     message: str = ""
-    place: Place | None = None
+    place: Position | None = None
 
 
 class Variable(Struct, frozen=True):
     name: str
     values: tuple[str, ...]
     parents: tuple[str, ...]
-    law: Table | Rules | Gap
-    place: Place | None = None
-    arcs: tuple[Place | None, ...] = ()  # Where each parent's arc was made; `place` if empty.
+    cpd: Table | Rules | MissingCPD
+    place: Position | None = None
+    arcs: tuple[Position | None, ...] = ()  # Where each parent's arc was made; `place` if empty.
     role: Role = Role.NAMED
     from_joint: bool = False  # Its arcs come from the chain rule, and mean nothing causal.
     marks: frozenset[Mark] = frozenset()
@@ -93,7 +93,7 @@ class Variable(Struct, frozen=True):
         """The index of the true value, if this acts as a true/false variable."""
         return true_index(self.values)
 
-    def arc_place(self, position: int) -> Place | None:
+    def arc_place(self, position: int) -> Position | None:
         return self.arcs[position] if self.arcs else self.place
 
     def set_to(self, value: int) -> "Variable":
@@ -103,8 +103,8 @@ class Variable(Struct, frozen=True):
 
     def missing_numbers(self) -> KBError:
         """The error for a question that needs numbers which this variable lacks."""
-        if isinstance(self.law, Gap) and self.law.message:
-            return IncompleteError(self.law.message, self.law.place)
+        if isinstance(self.cpd, MissingCPD) and self.cpd.message:
+            return IncompleteError(self.cpd.message, self.cpd.place)
         given = f" | {', '.join(self.parents)}" if self.parents else ""
         return IncompleteError(f"This needs P({self.name}{given}), but {self.name} has no numbers.")
 
@@ -121,14 +121,17 @@ def true_index(values: tuple[str, ...]) -> int | None:
 
 
 def rule_head(
-    name: str, causes: Iterable[Cause], vetoes: Iterable[Cause] = (), role: Role = Role.NAMED
+    name: str,
+    causes: Iterable[GroundRule],
+    vetoes: Iterable[GroundRule] = (),
+    role: Role = Role.NAMED,
 ) -> Variable:
     """A true/false variable whose parents are its rules' body atoms."""
-    law = Rules(tuple(causes), tuple(vetoes))
-    rules = law.causes + law.vetoes
-    arcs: dict[str, Place | None] = {}
+    cpd = Rules(tuple(causes), tuple(vetoes))
+    rules = cpd.causes + cpd.vetoes
+    arcs: dict[str, Position | None] = {}
     for rule in rules:
         for condition in rule.body:
             arcs.setdefault(condition.variable, rule.place)
     place = rules[0].place if rules else None
-    return Variable(name, TRUE_FALSE, tuple(arcs), law, place, tuple(arcs.values()), role)
+    return Variable(name, TRUE_FALSE, tuple(arcs), cpd, place, tuple(arcs.values()), role)

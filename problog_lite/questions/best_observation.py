@@ -12,13 +12,13 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text
+from problog_lite.model.context import Context
+from problog_lite.model.evidence import ConditionedNetwork, Observation
+from problog_lite.model.targets import with_indicator
 from problog_lite.network.events import event_variables
 from problog_lite.network.variable import Condition
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import distribution_variables, require_every_atom
-from problog_lite.questions.setting import Observation, Setting
-from problog_lite.questions.targets import with_indicator
 
 Row = tuple[Fraction, ...]
 
@@ -58,34 +58,40 @@ def answer_best_observation(question: asks.BestObservation, context: Context) ->
     require_every_atom("best observation", "Compare the candidates with P(...).", context)
     asked = syntax.Probability((question.target,), question.givens, question.target.place)
     if own := distribution_variables(asked, context):
-        setting, target = context.setting(own, question.givens, whole=True), own[0]
-        values = setting.network[target].values
+        conditioned, target = context.conditioned(own, question.givens, whole=True), own[0]
+        values = conditioned.network[target].values
         texts = tuple(condition_text(target, values, index) for index in range(len(values)))
     else:
         event = context.event(asked.events)
         own, texts = tuple(event_variables(event)), (context.event_text(event),)
-        setting, target = with_indicator(context.setting(own, question.givens, whole=True), event)
-    settled = {*setting.observed, *(each.variable for each in setting.interventions)}
+        conditioned, target = with_indicator(
+            context.conditioned(own, question.givens, whole=True), event
+        )
+    settled = {*conditioned.observed, *(each.variable for each in conditioned.interventions)}
     settled.update(own if len(own) == 1 else ())
-    names = [name for name in setting.variables if name not in settled]
-    setting = replace(setting, exact=True)
-    prior = _fractions(setting.posterior([target]))
+    names = [name for name in conditioned.variables if name not in settled]
+    conditioned = replace(conditioned, exact=True)
+    prior = _fractions(conditioned.posterior([target]))
     given = [
-        _marginals(setting, names, Condition(target, value)) if chance else {}
+        _marginals(conditioned, names, Condition(target, value)) if chance else {}
         for value, chance in enumerate(prior)
     ]
     candidates = [
-        _candidate(name, setting.network[name].values, prior, [each.get(name) for each in given])
+        _candidate(
+            name, conditioned.network[name].values, prior, [each.get(name) for each in given]
+        )
         for name in names
     ]
-    notes = [_AFTER_A_BELIEF] * any(sensor.kind == "belief" for sensor in setting.sensors)
+    notes = [_AFTER_A_BELIEF] * any(sensor.kind == "belief" for sensor in conditioned.sensors)
     return Ranking(texts, prior, _ranked(candidates), notes=tuple(notes))
 
 
-def _marginals(setting: Setting, names: Sequence[str], condition: Condition) -> dict[str, Row]:
+def _marginals(
+    conditioned: ConditionedNetwork, names: Sequence[str], condition: Condition
+) -> dict[str, Row]:
     """One pass for each value of the target serves every candidate, by Bayes' rule."""
-    observations = (*setting.observations, Observation("", (condition,)))
-    found = replace(setting, observations=observations).marginals(names) if names else {}
+    observations = (*conditioned.observations, Observation("", (condition,)))
+    found = replace(conditioned, observations=observations).marginals(names) if names else {}
     return {name: _fractions(row) for name, row in found.items()}
 
 

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from problog_lite.errors import KBError, suggestion
 from problog_lite.language import asks, syntax
+from problog_lite.model.context import Context, Numbering
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context, Numbering
 
 _NUMBERINGS: dict[str, Numbering] = {"nilsson": "nilsson", "russell-norvig": "russell-norvig"}
 _NAMED_OBSERVATIONS = 12
@@ -98,9 +98,9 @@ def _concerns(definition: syntax.Definition, names: tuple[str, ...], context: Co
         return any(
             head.functor == name.partition("(")[0] for head in definition.heads for name in names
         )
-    from problog_lite.tables.book import Book
+    from problog_lite.model.tables.statements import TableStatements
 
-    return not set(Book().add(definition)).isdisjoint(names)
+    return not set(TableStatements().add(definition)).isdisjoint(names)
 
 
 def _observed(command: asks.Observe, context: Context) -> tuple[syntax.Given, ...]:

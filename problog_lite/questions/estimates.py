@@ -10,20 +10,20 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, suggestion
 from problog_lite.exact.numbers import Number, brief_text
+from problog_lite.inference.elimination.plan import make_plan
+from problog_lite.inference.elimination.problem import Problem
 from problog_lite.inference.lowering import lowered
-from problog_lite.inference.plan import make_plan
-from problog_lite.inference.problem import Problem
-from problog_lite.inference.tallies import Method, Tally, allowed_values
+from problog_lite.inference.sampling.tallies import Method, Tally, allowed_values
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
+from problog_lite.model.context import Context
+from problog_lite.model.evidence import ConditionedNetwork
+from problog_lite.model.targets import with_indicator
 from problog_lite.network.entries import symbols_in
 from problog_lite.network.events import Event, event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import Column, distribution_variables
-from problog_lite.questions.setting import Setting
-from problog_lite.questions.targets import with_indicator
 
 Target = Event | tuple[str, ...]  # An event, or the variables whose distribution is wanted.
 
@@ -79,7 +79,9 @@ def answer_sample(question: asks.Sample, context: Context) -> Estimate:
         raise LimitError(f"This table would pass the limit of {limits.LISTED_ROWS:,} rows.")
     target = tuple(column.name for column in columns) or context.event(asked.events)
     names = target if isinstance(target, tuple) else tuple(event_variables(target))
-    setting = replace(context, exact=True).setting(names, asked.givens, whole=bool(question.using))
+    conditioned = replace(context, exact=True).conditioned(
+        names, asked.givens, whole=bool(question.using)
+    )
     if question.using:
         from problog_lite.questions.replaying import replayed
 
@@ -87,13 +89,17 @@ def answer_sample(question: asks.Sample, context: Context) -> Estimate:
             raise KBError(
                 "`using` gives the random numbers, so a seed has no use.", question.seed.place
             )
-        return replayed(question, method, samples, columns, target, setting, context)
-    network = lowered(setting.network, wanted := [*names, *(c.variable for c in setting.evidence)])
+        return replayed(question, method, samples, columns, target, conditioned, context)
+    network = lowered(
+        conditioned.network, wanted := [*names, *(c.variable for c in conditioned.evidence)]
+    )
     above = network.network.above(wanted)
     require_numbers(above)
-    exact = cheap_answer(setting, target)
+    exact = cheap_answer(conditioned, target)
     samples, seed = samples or DEFAULT_SAMPLES, DEFAULT_SEED if seed is None else seed
-    tally, chains = setting.explaining(_sampled, method, above, target, setting, samples, seed)
+    tally, chains = conditioned.explaining(
+        _sampled, method, above, target, conditioned, samples, seed
+    )
     if tally is None:
         raise _nothing_kept(method, samples, is_possible=exact is not None)
     checked = with_true_errors(tally, exact)
@@ -128,32 +134,34 @@ def require_numbers(network: Network) -> None:
         raise KBError(f"Sampling needs numbers, not symbols. Give values, as in: where {values}.")
 
 
-def cheap_answer(setting: Setting, target: Target) -> tuple[Number, ...] | None:
+def cheap_answer(conditioned: ConditionedNetwork, target: Target) -> tuple[Number, ...] | None:
     """The exact distribution of the outcomes, if the plan for it is a quick one."""
     if not isinstance(target, tuple):
-        setting, name = with_indicator(setting, target)
+        conditioned, name = with_indicator(conditioned, target)
         target = (name,)
-    program = lowered(setting.network, [*target, *(each.variable for each in setting.evidence)])
-    problem = setting.explaining(Problem, program.network, target, setting.evidence)
+    program = lowered(
+        conditioned.network, [*target, *(each.variable for each in conditioned.evidence)]
+    )
+    problem = conditioned.explaining(Problem, program.network, target, conditioned.evidence)
     plan = make_plan(problem, problem.kept, patience=_CHEAP_SECONDS)
-    return tuple(setting.posterior(target)) if plan.cost <= _CHEAP_SECONDS else None
+    return tuple(conditioned.posterior(target)) if plan.cost <= _CHEAP_SECONDS else None
 
 
 def _sampled(
     method: Method,
     network: Network,
     target: Event | Sequence[str],
-    setting: Setting,
+    conditioned: ConditionedNetwork,
     samples: int,
     seed: int,
 ) -> tuple[Tally | None, int]:
     """The tally, and the number of chains that it came from."""
-    allowed = allowed_values(network, setting.evidence)
+    allowed = allowed_values(network, conditioned.evidence)
     if method == "gibbs":
-        from problog_lite.inference.gibbs import chains_for, gibbs_tally
+        from problog_lite.inference.sampling.gibbs import chains_for, gibbs_tally
 
         return gibbs_tally(network, target, allowed, samples, seed), chains_for(samples)
-    from problog_lite.inference.sampling import forward_tally
+    from problog_lite.inference.sampling.forward import forward_tally
 
     return forward_tally(network, target, allowed, samples, seed, method == "weighting"), 0
 

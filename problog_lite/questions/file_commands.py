@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from problog_lite.errors import KBError, lines_note
 from problog_lite.language.asks import Ask
-from problog_lite.questions import asking
-from problog_lite.questions.context import Context
+from problog_lite.model.context import Context
+from problog_lite.questions import registry
 
 
 def after_commands(asks: Sequence[Ask], context: Context) -> tuple[Context, list[KBError]]:
     """The context at the end of a file. A half-written one still opens, so errors are returned."""
     errors = []
     for ask in asks:
-        if isinstance(ask.question, asking.COMMANDS):
+        if isinstance(ask.question, registry.COMMANDS):
             try:
-                context = asking.respond(ask, context)[0]
+                context = registry.respond(ask, context)[0]
             except KBError as error:
                 errors.append(error)
     return context, errors

@@ -6,14 +6,14 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError
+from problog_lite.graph.dag import Graph
 from problog_lite.language import asks, syntax
+from problog_lite.model.context import Context
 from problog_lite.model.model import Model
-from problog_lite.network.graph import Graph
 from problog_lite.network.network import Network
-from problog_lite.network.variable import Gap
+from problog_lite.network.variable import MissingCPD
 from problog_lite.questions import structure
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.separation import Independence, prove, selection_notes
 
 _PARTIAL = (
@@ -32,7 +32,7 @@ def independence_sets(question: asks.Independence, context: Context) -> list[tup
     for sentence in question.known:
         if len(mentions := syntax.mentions(sentence)) > 1:
             raise KBError("An independence question is given a set of variables.", sentence.place)
-        if not isinstance(sentence, syntax.Mention):
+        if not isinstance(sentence, syntax.Name):
             context.event([sentence])  # The value plays no part, but a wrong one is still an error.
         known += mentions
     return [context.names(group) for group in (question.first, question.second, known)]
@@ -60,7 +60,7 @@ def _on_a_joint(
 ) -> Independence:
     from problog_lite.questions import numerically
 
-    if any(variable.law == Gap() for variable in network):
+    if any(variable.cpd == MissingCPD() for variable in network):
         # Bare arcs below the joint leave no numbers to test, but may open a path on their own.
         written = network.graph.without_joints()
         proof = prove(written, sets[0], sets[1], sets[2], context.numbering)

@@ -10,17 +10,17 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.independence.paths import Path
-from problog_lite.independence.reachability import separated
+from problog_lite.graph.active_paths import Path
+from problog_lite.graph.d_separation import separated
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text
+from problog_lite.model.context import Context
+from problog_lite.model.evidence import ConditionedNetwork, Observation, with_event
 from problog_lite.network.entries import symbols_in
 from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.separation import Independence, disjoint_sets, selection_notes
-from problog_lite.questions.setting import Observation, Setting, with_event
 
 Names = tuple[str, ...]
 
@@ -70,8 +70,8 @@ class JointIndependence(Independence, frozen=True, kw_only=True):
 
 def answer_numerically(question: asks.Numerically, context: Context) -> NumericIndependence:
     claim = question.claim
-    bare = [each for each in claim.known if isinstance(each, syntax.Mention)]
-    sentences = [each for each in claim.known if not isinstance(each, syntax.Mention)]
+    bare = [each for each in claim.known if isinstance(each, syntax.Name)]
+    sentences = [each for each in claim.known if not isinstance(each, syntax.Name)]
     sets = [context.names(group) for group in (claim.first, claim.second, bare)]
     return by_the_numbers(sets, sentences, context)
 
@@ -90,11 +90,11 @@ def by_the_numbers(
     lone = [each[0] for each in about if len(each) == 1]
     graph = network.graph
     disjoint_sets(graph, xs, ys, [name for name in (*given, *lone) if name not in graph.selected])
-    setting = _setting(network, sentences, context)
-    pins_values = all(name in setting.observed for each in about for name in each)
-    known = {*given, *setting.observed}.difference(xs, ys)
-    is_separated = pins_values and separated(setting.network.graph, xs, ys, known)
-    fixed = tuple(observation.text for observation in setting.observations)
+    conditioned = _setting(network, sentences, context)
+    pins_values = all(name in conditioned.observed for each in about for name in each)
+    known = {*given, *conditioned.observed}.difference(xs, ys)
+    is_separated = pins_values and separated(conditioned.network.graph, xs, ys, known)
+    fixed = tuple(observation.text for observation in conditioned.observations)
     on_joint = bool(graph.joints_among(names))
     answer = NumericIndependence(xs, ys, given, fixed, is_separated, on_joint=on_joint)
     answer = replace(answer, notes=selection_notes(graph))
@@ -102,25 +102,27 @@ def by_the_numbers(
         return answer
     if on_joint and not is_separated:
         answer = replace(answer, notes=(_BY_THE_NUMBERS,))
-    return _tested(replace(answer, symbols=symbols_in(network)), setting)
+    return _tested(replace(answer, symbols=symbols_in(network)), conditioned)
 
 
-def _setting(network: Network, sentences: Sequence[syntax.Sentence], context: Context) -> Setting:
+def _setting(
+    network: Network, sentences: Sequence[syntax.Sentence], context: Context
+) -> ConditionedNetwork:
     """These sentences alone: neither `observe` nor the file's evidence plays a part."""
     observations = []
     for sentence in sentences:
         text = context.event_text(event := context.event([sentence]))
         network, conditions = with_event(network, event, text)
         observations.append(Observation(text, tuple(conditions), sentence.place))
-    return Setting(network, (), tuple(observations))
+    return ConditionedNetwork(network, (), tuple(observations))
 
 
-def _tested(claim: NumericIndependence, setting: Setting) -> NumericIndependence:
-    network, groups = setting.network, (claim.given, claim.xs, claim.ys)
+def _tested(claim: NumericIndependence, conditioned: ConditionedNetwork) -> NumericIndependence:
+    network, groups = conditioned.network, (claim.given, claim.xs, claim.ys)
     contexts, height, width = (prod(len(network[n].values) for n in group) for group in groups)
     if contexts * height * width > limits.LISTED_ROWS:
         raise LimitError(f"Their joint table would pass the limit of {limits.LISTED_ROWS:,} rows.")
-    cells = iter(setting.posterior([name for group in groups for name in group]))
+    cells = iter(conditioned.posterior([name for group in groups for name in group]))
     impossible = 0
     for context in range(contexts):
         table = [list(islice(cells, width)) for _ in range(height)]

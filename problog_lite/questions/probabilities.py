@@ -11,16 +11,16 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.graph.dag import reachable
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.language.values import Values
+from problog_lite.model.context import Context
+from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import event_variables
-from problog_lite.network.graph import reachable
 from problog_lite.network.network import Network
 from problog_lite.network.variable import true_index
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
-from problog_lite.questions.setting import Setting
 
 if TYPE_CHECKING:
     import sympy
@@ -96,26 +96,26 @@ def answer_expression(question: asks.Evaluate, context: Context) -> Answer:
         number = evaluate(expression, context.model.symbols, lambda p: probability_of(p, context))
         return Probability(number, exact=context.exact)
     first = expression.events[0]
-    if isinstance(first, syntax.Mention) and context.model.names.is_pattern(first):
+    if isinstance(first, syntax.Name) and context.model.names.is_pattern(first):
         from problog_lite.questions.queries import answer_pattern
 
         return answer_pattern(expression, context)
     if names := distribution_variables(expression, context):
         return _distribution(names, expression.givens, context)
     event = context.event(expression.events)
-    setting = context.setting(names := tuple(event_variables(event)), expression.givens)
-    notes = _unconnected(names, expression.givens, setting, context)
-    return Probability(setting.probability(event), exact=context.exact, notes=notes)
+    conditioned = context.conditioned(names := tuple(event_variables(event)), expression.givens)
+    notes = _unconnected(names, expression.givens, conditioned, context)
+    return Probability(conditioned.probability(event), exact=context.exact, notes=notes)
 
 
 def probability_of(probability: syntax.Probability, context: Context) -> Number:
     event = context.event(probability.events)
-    return context.setting(event_variables(event), probability.givens).probability(event)
+    return context.conditioned(event_variables(event), probability.givens).probability(event)
 
 
 def distribution_variables(probability: syntax.Probability, context: Context) -> tuple[str, ...]:
     """The variables of a `P(...)` that asks for a distribution: none if it asks for a number."""
-    bare = [event for event in probability.events if isinstance(event, syntax.Mention)]
+    bare = [event for event in probability.events if isinstance(event, syntax.Name)]
     if len(bare) < len(probability.events):
         return ()
     is_many_valued = any(true_index(context.model.lookup(mention)[1]) is None for mention in bare)
@@ -131,14 +131,16 @@ def answer_listing(question: asks.Listing, context: Context) -> Answer:
     if not names:
         instead = "map A, B" if question.kind == "mpe" else "P(A)"
         require_every_atom(question.kind, f"Name the atoms, as in: {instead}", context)
-    setting = context.setting(names, question.givens, whole=not names)
-    if not (names or setting.variables):
+    conditioned = context.conditioned(names, question.givens, whole=not names)
+    if not (names or conditioned.variables):
         raise KBError("The model has no variables.")
     if question.kind != "marginals":
-        return _assignment(names, setting)
-    found = setting.marginals(setting.variables)
+        return _assignment(names, conditioned)
+    found = conditioned.marginals(conditioned.variables)
     rows = zip(
-        _columns(setting.network, setting.variables), map(tuple, found.values()), strict=True
+        _columns(conditioned.network, conditioned.variables),
+        map(tuple, found.values()),
+        strict=True,
     )
     return Marginals(tuple(rows), exact=context.exact)
 
@@ -153,23 +155,27 @@ def require_every_atom(word: str, advice: str, context: Context) -> None:
 
 
 def _distribution(names: Sequence[str], givens: Sequence[syntax.Given], context: Context) -> Answer:
-    setting = context.setting(names, givens)
-    columns = _listed_columns(setting.network, names)
-    notes = _unconnected(names, givens, setting, context)
-    return Distribution(columns, tuple(setting.posterior(names)), exact=context.exact, notes=notes)
+    conditioned = context.conditioned(names, givens)
+    columns = _listed_columns(conditioned.network, names)
+    notes = _unconnected(names, givens, conditioned, context)
+    return Distribution(
+        columns, tuple(conditioned.posterior(names)), exact=context.exact, notes=notes
+    )
 
 
 def _conditional_table(
     names: tuple[str, ...], givens: Sequence[syntax.Given], context: Context
 ) -> Answer:
     """A bare name behind the bar is a column. Anything else there is evidence, as ever."""
-    bare = [given for given in givens if isinstance(given, syntax.Mention)]
+    bare = [given for given in givens if isinstance(given, syntax.Name)]
     parents = context.names(bare)
     if twice := set(parents) & set(names):
         raise KBError(f"{min(twice)} stands on both sides of the bar.", bare[0].place)
-    setting = context.setting([*parents, *names], [given for given in givens if given not in bare])
-    columns = _listed_columns(setting.network, [*parents, *names])
-    joint = setting.posterior([*parents, *names])
+    conditioned = context.conditioned(
+        [*parents, *names], [given for given in givens if given not in bare]
+    )
+    columns = _listed_columns(conditioned.network, [*parents, *names])
+    joint = conditioned.posterior([*parents, *names])
     width = prod(len(column.values) for column in columns[len(parents) :])
     rows = []
     for start in range(0, len(joint), width):
@@ -179,14 +185,14 @@ def _conditional_table(
     return ConditionalTable(own, given, tuple(rows), exact=context.exact)
 
 
-def _assignment(names: Sequence[str], setting: Setting) -> Answer:
-    from problog_lite.inference.explanation import most_probable
+def _assignment(names: Sequence[str], conditioned: ConditionedNetwork) -> Answer:
+    from problog_lite.inference.elimination.mpe import most_probable
 
     if not names:
-        settled = {*setting.observed, *(each.variable for each in setting.interventions)}
-        names = [name for name in setting.variables if name not in settled]
-    best = setting.explaining(most_probable, setting.network, names, setting.evidence)
-    columns = _columns(setting.network, names)
+        settled = {*conditioned.observed, *(each.variable for each in conditioned.interventions)}
+        names = [name for name in conditioned.variables if name not in settled]
+    best = conditioned.explaining(most_probable, conditioned.network, names, conditioned.evidence)
+    columns = _columns(conditioned.network, names)
     return Assignment(columns, best.assignments, best.complete, best.probability)
 
 
@@ -201,15 +207,20 @@ def _listed_columns(network: Network, names: Sequence[str]) -> tuple[Column, ...
 
 
 def _unconnected(
-    names: Sequence[str], givens: Sequence[syntax.Given], setting: Setting, context: Context
+    names: Sequence[str],
+    givens: Sequence[syntax.Given],
+    conditioned: ConditionedNetwork,
+    context: Context,
 ) -> tuple[str, ...]:
     """A note where no path at all joins two of the question's variables: an arc may be missing."""
     first, *others = [*names, *(name for each in givens for name in context.given_variables(each))]
-    if not others or (not setting.interventions and not _apart(setting.network, first, others)):
+    if not others or (
+        not conditioned.interventions and not _apart(conditioned.network, first, others)
+    ):
         return ()
     model = context.model
     # Under `do`, a rule that could never fire before may connect them.
-    if model.clauses and (setting.interventions or not model.is_finite):
+    if model.clauses and (conditioned.interventions or not model.is_finite):
         return ()
     if apart := _apart(model.whole([first, *others]), first, others):
         return (

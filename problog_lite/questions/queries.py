@@ -10,8 +10,8 @@ from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.terms import variables_in
+from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import Numeric
 from problog_lite.rules.atoms import Instance
 
@@ -39,7 +39,7 @@ def answer_queries(questions: Sequence[asks.Query], context: Context) -> list[In
 
 def answer_pattern(probability: syntax.Probability, context: Context) -> Answer:
     pattern, *others = probability.events
-    assert isinstance(pattern, syntax.Mention)
+    assert isinstance(pattern, syntax.Name)
     assert pattern.term
     if others:
         message = f"{pattern.name} holds a logic variable, so it must stand alone before the bar."
@@ -66,13 +66,15 @@ def _answers(
     groups: Sequence[Sequence[Instance]], givens: Sequence[syntax.Given], context: Context
 ) -> list[Instances]:
     names = list(dict.fromkeys(instance.name for group in groups for instance in group))
-    setting = context.setting(names, givens)
+    conditioned = context.conditioned(names, givens)
     found = (
-        setting.marginals(names) if len(names) > 1 else {n: setting.posterior([n]) for n in names}
+        conditioned.marginals(names)
+        if len(names) > 1
+        else {n: conditioned.posterior([n]) for n in names}
     )
 
     def chance(instance: Instance) -> Number:
-        name, value, holds = instance.condition(setting.network)
+        name, value, holds = instance.condition(conditioned.network)
         return found[name][value if holds else 1 - value]
 
     answers = []

@@ -11,14 +11,14 @@ from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.formats.kb_writer import kb_text
 from problog_lite.formats.results import listed
-from problog_lite.independence.moral import MoralGraph
+from problog_lite.graph.dag import Graph, reachable
+from problog_lite.graph.moral_graph import MoralGraph
 from problog_lite.inference.posteriors import posterior
 from problog_lite.language import asks
-from problog_lite.network.graph import Graph, reachable
+from problog_lite.model.context import Context
 from problog_lite.network.network import Network
-from problog_lite.network.variable import Gap, Table, Variable
+from problog_lite.network.variable import MissingCPD, Table, Variable
 from problog_lite.questions.commands import Listing
-from problog_lite.questions.context import Context
 from problog_lite.questions.separation import observable
 from problog_lite.questions.structure import parameters
 
@@ -55,20 +55,22 @@ def answer_rebuild(question: asks.Rebuild, context: Context) -> Rebuilt:
         observable(graph, name)
     if missing := sorted(set(graph.named) - set(order)):
         raise KBError(f"The order must name every variable, and it lacks {listed(missing)}.")
-    gaps = [variable for variable in network if isinstance(variable.law, Gap)]
+    gaps = [variable for variable in network if isinstance(variable.cpd, MissingCPD)]
     # Without numbers the arcs come from d-separation, which cannot see into a joint.
-    for unfinished in (variable for variable in gaps if graph.joints or variable.law != Gap()):
+    for unfinished in (
+        variable for variable in gaps if graph.joints or variable.cpd != MissingCPD()
+    ):
         raise unfinished.missing_numbers()
     variables, incomplete = [], []
     for name, parents in _boundaries(graph, order):
-        law: Table | Gap = Gap()
+        cpd: Table | MissingCPD = MissingCPD()
         if not gaps:
             parents, rows = _minimal(parents, _conditional(network, name, parents))
             size = len(network[name].values)
             unused = (Fraction(1, size),) * size
-            law = Table(tuple(rows.get(key, unused) for key in network.combinations(parents)))
-            incomplete += [name] * (len(rows) < len(law.rows))
-        variables.append(Variable(name, network[name].values, parents, law))
+            cpd = Table(tuple(rows.get(key, unused) for key in network.combinations(parents)))
+            incomplete += [name] * (len(rows) < len(cpd.rows))
+        variables.append(Variable(name, network[name].values, parents, cpd))
     new = Network(variables)
     return Rebuilt(
         kb_text(new),

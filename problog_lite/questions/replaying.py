@@ -10,15 +10,23 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ZERO, brief_text, exact_text
-from problog_lite.inference.replay import Draw, OutOfNumbersError, Replay, Row, Sample, Values
-from problog_lite.inference.tallies import Allowed, Method, allowed_values, weighted_tally
+from problog_lite.inference.sampling.replay import (
+    Draw,
+    OutOfNumbersError,
+    Replay,
+    Row,
+    Sample,
+    Values,
+)
+from problog_lite.inference.sampling.tallies import Allowed, Method, allowed_values, weighted_tally
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
+from problog_lite.model.context import Context
+from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import holds
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import Role, Rules
-from problog_lite.questions.context import Context
 from problog_lite.questions.estimates import (
     Estimate,
     Target,
@@ -27,7 +35,6 @@ from problog_lite.questions.estimates import (
     with_true_errors,
 )
 from problog_lite.questions.probabilities import Column
-from problog_lite.questions.setting import Setting
 
 
 class Replayed(Estimate, frozen=True, kw_only=True):
@@ -55,11 +62,14 @@ def replayed(
     wanted: int | None,
     columns: tuple[Column, ...],
     target: Target,
-    setting: Setting,
+    conditioned: ConditionedNetwork,
     context: Context,
 ) -> Replayed:
     numbers = tuple(_random_number(expression, context) for expression in question.using)
-    network, allowed = setting.network, allowed_values(setting.network, setting.evidence)
+    network, allowed = (
+        conditioned.network,
+        allowed_values(conditioned.network, conditioned.evidence),
+    )
     require_numbers(network)
     if network.graph.joints:
         raise KBError(
@@ -71,10 +81,10 @@ def replayed(
             f"{network.cycles[0][0]} lies on a cycle of rules, so there is no order to draw in by "
             "hand. Write `samples 10000` in place of `using`."
         )
-    exact, certain = cheap_answer(setting, target), _certain(setting)
+    exact, certain = cheap_answer(conditioned, target), _certain(conditioned)
     if method == "gibbs":
         network = as_tables(network)
-        setting.explaining(_check_traps, network, allowed)
+        conditioned.explaining(_check_traps, network, allowed)
     replay = Replay(network, allowed, certain, numbers)
     start, drawn = _run(replay, method, wanted, question.using[-1])
     weights, squares = _totals(drawn, target, network)
@@ -87,7 +97,7 @@ def replayed(
             others, _ = _totals(_run(again, method, wanted, question.using[-1])[1], target, network)
             if any(others) and _shares(others) != _shares(weights):
                 strict = _shares(others)
-    own = set(setting.variables)
+    own = set(conditioned.variables)
     top = max(sample.weight for sample in drawn)
     tally = weighted_tally(
         [float(each / top) for each in weights],
@@ -105,7 +115,7 @@ def replayed(
         variables=tuple(v.name for v in replay.order if v.name in own or v.role is Role.CHOICE),
         added={
             condition.variable: observation.text
-            for observation in setting.observations
+            for observation in conditioned.observations
             for condition in observation.conditions
             if condition.variable not in own
         },
@@ -145,20 +155,20 @@ def _random_number(expression: syntax.Expression, context: Context) -> Fraction:
     return number
 
 
-def _certain(setting: Setting) -> frozenset[str]:
+def _certain(conditioned: ConditionedNetwork) -> frozenset[str]:
     """What `do` sets, and the heads of rules that have no chance in them."""
     heads = [
         variable.name
-        for variable in setting.network
-        if isinstance(law := variable.law, Rules)
-        and all(cause.chance == 1 for cause in law.causes + law.vetoes)
+        for variable in conditioned.network
+        if isinstance(cpd := variable.cpd, Rules)
+        and all(cause.chance == 1 for cause in cpd.causes + cpd.vetoes)
     ]
-    return frozenset([*heads, *(each.variable for each in setting.interventions)])
+    return frozenset([*heads, *(each.variable for each in conditioned.interventions)])
 
 
 def _check_traps(network: Network, allowed: Allowed) -> None:
-    from problog_lite.inference.sampling import laws_of
-    from problog_lite.inference.traps import check_traps, families_of
+    from problog_lite.inference.sampling.ergodicity import check_traps, families_of
+    from problog_lite.inference.sampling.forward import laws_of
 
     check_traps(families_of(laws_of(network, allowed)))
 

@@ -9,11 +9,11 @@ from problog_lite.exact.numbers import Number
 from problog_lite.inference import posteriors
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate
+from problog_lite.model.context import Context
 from problog_lite.model.model import Model
 from problog_lite.network.entries import entries
 from problog_lite.network.events import event_variables
 from problog_lite.network.variable import Role
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import probability_of
 
 _DIVIDES = "it would divide by zero"
@@ -75,13 +75,15 @@ def _of_side(side: syntax.Expression, context: Context) -> Iterator[Requirement]
     yield from _of_divisors(side, value)
     for part in _parts(side):
         if isinstance(part, syntax.Probability):
-            setting = context.setting(event_variables(context.event(part.events)), part.givens)
-            chance = posteriors.probability(setting.network, setting.evidence)
+            conditioned = context.conditioned(
+                event_variables(context.event(part.events)), part.givens
+            )
+            chance = posteriors.probability(conditioned.network, conditioned.evidence)
             yield Requirement(chance, "!=", "the evidence would be impossible")
-            for sensor in setting.sensors:
+            for sensor in conditioned.sensors:
                 for number in sensor.numbers:
                     yield Requirement(number, ">=", f"the {sensor.kind} would be negative")
-                for number in entries(setting.network[sensor.name]):
+                for number in entries(conditioned.network[sensor.name]):
                     yield from _of_denominator(number, f"the {sensor.kind} would be impossible")
 
 

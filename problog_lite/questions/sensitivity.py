@@ -14,13 +14,13 @@ from problog_lite.exact.numbers import ONE, ZERO, Number
 from problog_lite.inference import posteriors
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text, probability_text
+from problog_lite.model.context import Context
 from problog_lite.model.model import Model
 from problog_lite.network.events import Is, conjuncts, event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import chance_of, rows_of
 from problog_lite.network.variable import Rules, Table, Variable
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import probability_of
 
 if TYPE_CHECKING:
@@ -72,8 +72,8 @@ def answer_sensitivity(question: asks.Sensitivity, context: Context) -> Sensitiv
     name = next(each for each in names if each not in context.model.params)
     altered = replace(context, model=_Altered(context.model, _varied(entry, name)), exact=True)
     event = context.event(question.probability.events)
-    setting = altered.setting(event_variables(event), question.probability.givens)
-    number = setting.probability(event)
+    conditioned = altered.conditioned(event_variables(event), question.probability.givens)
+    number = conditioned.probability(event)
     present = rows_of(entry.variable)[entry.row][entry.value]
     now: Number | None
     try:
@@ -82,7 +82,7 @@ def answer_sensitivity(question: asks.Sensitivity, context: Context) -> Sensitiv
     except ImpossibleEvidenceError:
         now = slope = None
     # P(evidence) is linear in the entry and never negative, so it can be 0 only at an end.
-    evidence = posteriors.probability(setting.network, setting.evidence)
+    evidence = posteriors.probability(conditioned.network, conditioned.evidence)
     impossible = tuple(end for end in (ZERO, ONE) if not _at(evidence, name, end))
     return Sensitivity(number, name, entry.text, present, now, slope, impossible)
 
@@ -113,17 +113,17 @@ def _entry(written: syntax.Probability, context: Context) -> _Entry:
 
 
 def _with_table(variable: Variable, written: syntax.Probability) -> Variable:
-    if variable.from_joint or (isinstance(variable.law, Rules) and variable.parents):
+    if variable.from_joint or (isinstance(variable.cpd, Rules) and variable.parents):
         source = "a `joint`" if variable.from_joint else "rules"
         raise KBError(
             f"{variable.name} is defined by {source}, so it has no table with such an entry. "
             "Write a `param` in place of the number that should vary, and ask P(...).",
             written.place,
         )
-    if not isinstance(variable.law, Rules):
+    if not isinstance(variable.cpd, Rules):
         return variable
-    chance = chance_of(variable.law, {})
-    return replace(variable, law=Table(((chance, 1 - chance),)))
+    chance = chance_of(variable.cpd, {})
+    return replace(variable, cpd=Table(((chance, 1 - chance),)))
 
 
 def _varied(entry: _Entry, name: str) -> Variable:
@@ -139,7 +139,7 @@ def _varied(entry: _Entry, name: str) -> Variable:
     row = [(1 - symbol(name)) * (each / rest if rest else ONE) for each in old]
     row[entry.value] = symbol(name)
     rows[entry.row] = tuple(row)
-    return replace(entry.variable, law=Table(tuple(rows)))
+    return replace(entry.variable, cpd=Table(tuple(rows)))
 
 
 def _derivative(number: Number, name: str) -> Number:

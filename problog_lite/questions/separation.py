@@ -6,10 +6,10 @@ from itertools import combinations, islice
 
 from problog_lite import limits
 from problog_lite.errors import KBError, suggestion
-from problog_lite.independence.paths import Numbering, Path, paths
-from problog_lite.independence.reachability import separated
+from problog_lite.graph.active_paths import Numbering, Path, paths
+from problog_lite.graph.d_separation import separated
+from problog_lite.graph.dag import Graph
 from problog_lite.language.spelling import name_text
-from problog_lite.network.graph import Graph
 from problog_lite.questions.answer import Answer
 
 _SET_NAMES = ("the first set", "the second set", "the given set")

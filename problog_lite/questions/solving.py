@@ -14,10 +14,10 @@ from problog_lite.exact.numbers import Number
 from problog_lite.exact.roots import Irrational
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
+from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.asking import bound
-from problog_lite.questions.context import Context
 from problog_lite.questions.probabilities import probability_of
+from problog_lite.questions.registry import bound
 from problog_lite.questions.requirements import requirements
 from problog_lite.questions.sensitivity import answer_sensitivity
 

@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.independence.moral import markov_blanket, minimal_separators
-from problog_lite.independence.skeleton import extra_adjacency, extra_v_structure, undirected_loop
-from problog_lite.network.graph import Graph
+from problog_lite.graph.dag import Graph
+from problog_lite.graph.moral_graph import markov_blanket, minimal_separators
+from problog_lite.graph.skeleton import extra_adjacency, extra_v_structure, undirected_loop
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.separation import disjoint_sets, observable
 

@@ -6,23 +6,23 @@ from typing import ClassVar
 from msgspec import Struct
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place
+from problog_lite.errors import KBError, LimitError, Position
 from problog_lite.exact.numbers import Number
 from problog_lite.inference.lowering import VETO
 from problog_lite.inference.proofs import Proof, ProofSearch, Use
 from problog_lite.language import asks
 from problog_lite.language.spelling import condition_text
+from problog_lite.model.context import Context
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, TRUE_FALSE, Condition, Role, Rules, Table
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
 
 
 class GroundClause(Struct, frozen=True):
     chance: Number
     head: str
     body: tuple[str, ...]
-    place: Place | None
+    place: Position | None
 
 
 class Argument(Struct, frozen=True):
@@ -44,7 +44,7 @@ class Proofs(Answer, frozen=True):
 def answer_why(question: asks.Why, context: Context) -> Proofs:
     [atom] = context.names([question.atom])
     network = context.model.network([atom])
-    if not isinstance(network[atom].law, Rules):
+    if not isinstance(network[atom].cpd, Rules):
         message = f"No rule defines {atom}, so it has no proofs. For the working, ask steps P(...)."
         raise KBError(message, question.atom.place)
     search = ProofSearch(network, atom)
@@ -75,8 +75,8 @@ def _clause(use: Use, uses: dict[str, Use], network: Network) -> GroundClause:
     while waiting:
         condition = waiting.pop()
         variable = network[condition.variable]
-        if variable.role is Role.CHOICE and isinstance(variable.law, Table):
-            chance = chance * variable.law.rows[0][condition.value]
+        if variable.role is Role.CHOICE and isinstance(variable.cpd, Table):
+            chance = chance * variable.cpd.rows[0][condition.value]
         elif variable.role is Role.HELPER and condition == (variable.name, TRUE, True):
             waiting += reversed(uses[variable.name].cause.body)
         else:

@@ -12,16 +12,16 @@ from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.values import Values
+from problog_lite.model.context import Context
 from problog_lite.network.events import event_variables
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
-from problog_lite.questions.posing import Posed, pose
 from problog_lite.questions.probabilities import Column, answer_expression, distribution_variables
 from problog_lite.steps.algebra import Remark, Step
 from problog_lite.steps.beliefs import with_belief
 from problog_lite.steps.exercise import Exercise, NewFactor, Solution
 from problog_lite.steps.methods import METHODS, pattern, shortest_method, solved
 from problog_lite.steps.origins import by_bayes
+from problog_lite.steps.posing import Posed, pose
 
 if TYPE_CHECKING:
     import sympy
@@ -83,18 +83,20 @@ def _worked(question: asks.Steps, context: Context) -> Working:
     event = None if columns else context.event(probability.events)
     order = context.names(question.order)
     names = [*(event_variables(event) if event else columns), *order]
-    setting = context.setting(names, probability.givens)
+    conditioned = context.conditioned(names, probability.givens)
     if context.model.imported:
         for name in context.model.imported.graph.selected:
-            if name not in setting.observed:
+            if name not in conditioned.observed:
                 raise KBError(f"{name} is selected, so it is always given. Put it behind the bar.")
-    posed = pose(setting, event or columns, order, context, method in ("polytree", "clustering"))
+    posed = pose(
+        conditioned, event or columns, order, context, method in ("polytree", "clustering")
+    )
     _check_order(question.order, order, posed)
     method, solution = _solution(posed, method, order, context)
     domains = {v.name: v.values for v in (*posed.exercise.network, *solution.clusters)}
     notation = Notation(
         domains,
-        frozenset(domains.keys() - setting.variables),
+        frozenset(domains.keys() - conditioned.variables),
         posed.exercise.certain,
         posed.done,
         frozenset(context.model.symbols),
@@ -104,7 +106,7 @@ def _worked(question: asks.Steps, context: Context) -> Working:
         method,
         pattern(_believed(posed)),
         (*posed.remarks, *solution.steps),
-        tuple(Column(name, setting.network[name].values) for name in columns),
+        tuple(Column(name, conditioned.network[name].values) for name in columns),
         solution.numbers,
         solution.factors,
         notation,
@@ -154,7 +156,7 @@ def _method(question: asks.Steps) -> str | None:
     return method
 
 
-def _check_order(mentions: Sequence[syntax.Mention], order: Sequence[str], posed: Posed) -> None:
+def _check_order(mentions: Sequence[syntax.Name], order: Sequence[str], posed: Posed) -> None:
     exercise = _believed(posed)
     for mention, name in zip(mentions, order, strict=True):
         if name in exercise.evidence or name in exercise.targets:

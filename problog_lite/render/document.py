@@ -20,7 +20,7 @@ class Value(Struct, frozen=True):
     style: Literal["answer", "fraction", "decimal", "approximate"] = "answer"
 
 
-class Name(Struct, frozen=True):
+class Identifier(Struct, frozen=True):
     """A variable's or a value's name inside `Math`, kept upright and whole."""
 
     text: str
@@ -40,7 +40,7 @@ class SumOver(Struct, frozen=True):
 class Math(Struct, frozen=True):
     """A formula. In its strings, `| ~ × ≈ -> <- α` and the like become LaTeX's own signs."""
 
-    parts: tuple["str | Name | Value | Ratio | SumOver | Math", ...]
+    parts: tuple["str | Identifier | Value | Ratio | SumOver | Math", ...]
 
 
 Inline: TypeAlias = str | Value | Math
@@ -87,5 +87,5 @@ def line(*parts: Inline, indent: int = 0, remark: str = "", tone: Tone = "plain"
     return Line(parts, indent, remark, tone)
 
 
-def math(*parts: "str | Name | Value | Ratio | SumOver | Math") -> Math:
+def math(*parts: "str | Identifier | Value | Ratio | SumOver | Math") -> Math:
     return Math(parts)

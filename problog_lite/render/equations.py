@@ -12,7 +12,7 @@ from problog_lite.language.spelling import name_text, value_text
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE, TRUE_FALSE
 from problog_lite.questions.working import Notation
-from problog_lite.render.document import Math, Name, Ratio, SumOver, Value, math
+from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value, math
 from problog_lite.steps.algebra import (
     Alpha,
     Chance,
@@ -45,7 +45,7 @@ class Writer:
                 # The plus of `+A` tells one cell of a factor from the whole of it.
                 cell = [self._fact(*fact, true_sign="+") for fact in expression.facts]
                 inside = ["(", *_listed(cell), ")"] if cell else []
-                return math(Name(f"{self._factor}{expression.number}"), *inside)
+                return math(Identifier(f"{self._factor}{expression.number}"), *inside)
             case Alpha():
                 return math(self._constant)
             case Summed():
@@ -107,14 +107,14 @@ class Writer:
         return math("(", written, ")") if is_sum and sign != "+" else written
 
     def _fact(self, variable: str, value: int | None, true_sign: str = "") -> Math:
-        name, values = Name(self._name(variable)), self.domains[variable]
+        name, values = Identifier(self._name(variable)), self.domains[variable]
         if value is None:
             return math(name)
         if values == TRUE_FALSE:
             return math(true_sign if value == TRUE else "~", name)
         if variable in self.made_up and "+" in variable:
-            return math(Name(values[value]))  # A cluster's value names its members already.
-        return math(name, " = ", Name(value_text(values[value])))
+            return math(Identifier(values[value]))  # A cluster's value names its members already.
+        return math(name, " = ", Identifier(value_text(values[value])))
 
     def _name(self, variable: str) -> str:
         return variable if variable in self.made_up else name_text(variable)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
+from problog_lite.graph.dag import Graph
 from problog_lite.language.spelling import name_text
-from problog_lite.network.graph import Graph
-from problog_lite.render.document import Line, Math, Name, line, math
+from problog_lite.render.document import Identifier, Line, Math, line, math
 
 _SHOWN_NAMES = 30
 _SHOWN_ENDS = 12
@@ -40,10 +40,13 @@ def path_math(graph: Graph, nodes: Sequence[str]) -> Math:
     if len(nodes) > _SHOWN_NAMES:
         gap = f"...[{len(nodes) - 2 * _SHOWN_ENDS:,} more nodes]..."
         start, end = nodes[:_SHOWN_ENDS], nodes[-_SHOWN_ENDS:]
-        return math(path_math(graph, start), " ", Name(gap), " ", path_math(graph, end))
-    parts: list[str | Name] = [Name(node_text(graph, nodes[0]))]
+        return math(path_math(graph, start), " ", Identifier(gap), " ", path_math(graph, end))
+    parts: list[str | Identifier] = [Identifier(node_text(graph, nodes[0]))]
     for before, node in pairwise(nodes):
-        parts += [" -> " if before in graph.parents[node] else " <- ", Name(node_text(graph, node))]
+        parts += [
+            " -> " if before in graph.parents[node] else " <- ",
+            Identifier(node_text(graph, node)),
+        ]
     return math(*parts)
 
 

@@ -3,10 +3,10 @@
 import re
 from fractions import Fraction
 
-from problog_lite.render.document import Bar, Math, Name, Ratio, SumOver, Value
+from problog_lite.render.document import Bar, Identifier, Math, Ratio, SumOver, Value
 from problog_lite.render.values import value_text
 
-Part = str | Name | Value | Ratio | SumOver | Math | Bar
+Part = str | Identifier | Value | Ratio | SumOver | Math | Bar
 
 _BAR_WIDTH = 20
 
@@ -15,7 +15,7 @@ def part_text(part: Part) -> str:
     match part:
         case str():
             return part
-        case Name():
+        case Identifier():
             return part.text
         case Value():
             return value_text(part)

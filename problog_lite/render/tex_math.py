@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from problog_lite.render.document import Math, Name, Ratio, SumOver, Value
+from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value
 from problog_lite.render.parts import part_text
 from problog_lite.render.tex_letters import SIGNS, pieces, printed_width
 from problog_lite.render.values import is_shortened, value_text
 
-MathPart = str | Name | Value | Ratio | SumOver | Math
+MathPart = str | Identifier | Value | Ratio | SumOver | Math
 
 _STACKED = 56  # A fraction with a longer top or bottom is written along the line, where it wraps.
 _TOKENS = re.compile(
@@ -48,7 +48,7 @@ class Notation(Struct, frozen=True):
         match part:
             case str():
                 return "".join(map(self._token, _TOKENS.finditer(part)))
-            case Name():
+            case Identifier():
                 return self._name(part.text)
             case Value():
                 return self._value(part)

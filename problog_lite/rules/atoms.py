@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from msgspec import Struct
 
 from problog_lite import limits
-from problog_lite.errors import KBError, Place
+from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import ONE
 from problog_lite.language.clauses import as_atom, negated_operand
 from problog_lite.language.syntax import Clause, Head
@@ -14,8 +14,8 @@ from problog_lite.language.terms import NOT, Real, Term, Var, atom_name, term_te
 from problog_lite.network.network import Network
 from problog_lite.network.variable import (
     TRUE,
-    Cause,
     Condition,
+    GroundRule,
     Role,
     Variable,
     rule_head,
@@ -23,7 +23,7 @@ from problog_lite.network.variable import (
 )
 from problog_lite.rules.calls import Call, Solution
 from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
-from problog_lite.rules.exporting import Exporter, solution_text
+from problog_lite.rules.ground_network import Exporter, solution_text
 from problog_lite.rules.grounding import Grounder
 from problog_lite.rules.program import Atom, Program
 from problog_lite.rules.unification import Arguments, fresh_copy, is_ground, resolved, unify
@@ -211,12 +211,12 @@ class Atoms:
             raise
 
 
-def _causes(condition: Condition | None) -> list[Cause]:
-    return [Cause(ONE, (condition,))] if condition else []
+def _causes(condition: Condition | None) -> list[GroundRule]:
+    return [GroundRule(ONE, (condition,))] if condition else []
 
 
 @contextmanager
-def _located(place: Place) -> Iterator[None]:
+def _located(place: Position) -> Iterator[None]:
     try:
         yield
     except KBError as error:

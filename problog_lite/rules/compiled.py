@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from problog_lite.errors import Place
+from problog_lite.errors import Position
 from problog_lite.exact.numbers import Number
 from problog_lite.language.syntax import Clause, Span
 from problog_lite.language.terms import Term
@@ -76,10 +76,10 @@ def _index(rules: list[Rule], bound: tuple[int, ...]) -> _Index:
     return index
 
 
-def place_of(word: str, span: Span) -> Place:
+def place_of(word: str, span: Span) -> Position:
     """Where a word stands in a clause: in its body, if it is there."""
     text, sign = span.text, re.escape(word)
     pattern = re.compile(rf"(?<!\w){sign}(?!\w)" if word[:1].isalnum() else sign)
     neck = re.search(":-|<-", text)
     found = pattern.search(text, neck.end() if neck else 0) or pattern.search(text)
-    return Place(span.place.source, span.place.offset + (found.start() if found else 0))
+    return Position(span.place.source, span.place.offset + (found.start() if found else 0))

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from problog_lite import limits
-from problog_lite.errors import KBError, LimitError, Place
+from problog_lite.errors import KBError, LimitError, Position
 from problog_lite.language.terms import Compound, Real, atom_name, term_text
 from problog_lite.network.variable import TRUE, Condition
 from problog_lite.rules.builtins import ORDER_SENSITIVE, Builtin
@@ -273,7 +273,7 @@ class Grounder:
         )
 
 
-def _place(rule: Rule, goal: Goal | None) -> Place | None:
+def _place(rule: Rule, goal: Goal | None) -> Position | None:
     if rule.clause is None:
         return None
     return place_of(goal.functor, rule.clause.span) if goal else rule.clause.span.place

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Statement
 from problog_lite.language.reading import read_statements
 from problog_lite.language.splitting import (
@@ -30,7 +30,7 @@ _RUNS_ON = re.compile(r"\s*(?:[,;]|:-|<-|\.(?![0-9]))")
 class Command(Struct, frozen=True):
     word: str
     argument: str
-    place: Place  # Of the argument.
+    place: Position  # Of the argument.
 
 
 class Statements(Struct, frozen=True):
@@ -111,7 +111,7 @@ def command_in(source: Source) -> Command | None:
         argument = re.split(r"(?:^|\s)#", argument)[0].rstrip()
     if _AS_A_NAME.match(argument):
         return None
-    return Command(found[1].lower(), argument, Place(source, found.start(2 if found[2] else 1)))
+    return Command(found[1].lower(), argument, Position(source, found.start(2 if found[2] else 1)))
 
 
 def is_open(text: str) -> bool:

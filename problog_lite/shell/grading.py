@@ -4,14 +4,19 @@ import os.path
 from collections.abc import Sequence
 
 from problog_lite import files
-from problog_lite.classroom.grades import Grades, grade
-from problog_lite.classroom.labels import Labels
-from problog_lite.classroom.sheet import read_sheet
-from problog_lite.classroom.submission import Submission
-from problog_lite.classroom.submissions import answer_files, files_in, read_submissions
+from problog_lite.api import load
 from problog_lite.errors import KBError
-from problog_lite.questions.knowledge_base import load
-from problog_lite.render.marks import gradescope_json, is_written_by_grade, marks_csv, unmarked_json
+from problog_lite.grading.gradebook import (
+    gradescope_json,
+    is_written_by_grade,
+    marks_csv,
+    unmarked_json,
+)
+from problog_lite.grading.grades import Grades, grade
+from problog_lite.grading.labels import Labels
+from problog_lite.grading.sheet import read_sheet
+from problog_lite.grading.submission import Submission
+from problog_lite.grading.submissions import answer_files, files_in, read_submissions
 from problog_lite.shell import paths
 from problog_lite.shell.output import Output
 

@@ -7,15 +7,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from problog_lite.errors import KBError, Place, Source
+from problog_lite.api import KnowledgeBase
+from problog_lite.editor.defined_names import shape
+from problog_lite.editor.workspace import Base
+from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Ask
 from problog_lite.language.reading import read_statements
 from problog_lite.language.syntax import Clause
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.asking import COMMANDS
-from problog_lite.questions.knowledge_base import KnowledgeBase
-from problog_lite.questions.subjects import shape
-from problog_lite.questions.workspace import Base
+from problog_lite.questions.registry import COMMANDS
 from problog_lite.render.text import printable
 from problog_lite.shell.entries import Command, Statements
 from problog_lite.shell.output import Output
@@ -27,7 +27,7 @@ class _Opened(Struct, frozen=True):
 
     base: Base
     title: str
-    document: Hashable
+    identity: Hashable
 
 
 class _Reloaded(Struct, frozen=True):
@@ -43,7 +43,7 @@ class _Display(Output):
 
     def __init__(self) -> None:
         super().__init__()
-        self._refused: set[Place | None] = set()
+        self._refused: set[Position | None] = set()
 
     def answer(self, answer: Answer, titled: bool = True) -> None:
         from IPython.display import display
@@ -89,11 +89,11 @@ class _Recorded(Session):
             self.effects.append(entry)
         super().enter(entry)
 
-    def open(self, base: Base, title: str, document: Hashable) -> None:
+    def open(self, base: Base, title: str, identity: Hashable) -> None:
         # Run again, the cell starts the same document, and so may save to its own file again.
-        document = self.cell, sum(isinstance(effect, _Opened) for effect in self.effects)
-        super().open(base, title, document)
-        self.effects.append(_Opened(base, title, document))
+        identity = self.cell, sum(isinstance(effect, _Opened) for effect in self.effects)
+        super().open(base, title, identity)
+        self.effects.append(_Opened(base, title, identity))
 
     def reopen(self, base: Base, previous: Base, heading: str) -> None:
         super().reopen(base, previous, heading)
@@ -119,8 +119,8 @@ class _Recorded(Session):
             return
         self.finish()
         if isinstance(effect, _Opened):
-            self.workspace.open(effect.base, effect.title, effect.document)
-        elif self.desk.is_loaded(effect.base.loaded.path):
+            self.workspace.open(effect.base, effect.title, effect.identity)
+        elif self.disk.is_loaded(effect.base.loaded.path):
             self.workspace.reopen(effect.base, effect.previous)
 
     def quit(self) -> None:

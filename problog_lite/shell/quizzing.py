@@ -5,14 +5,14 @@ import re
 
 from msgspec.structs import replace
 
-from problog_lite.classroom.quiz import practice
 from problog_lite.errors import KBError, Source
+from problog_lite.grading.marking import Marker
+from problog_lite.grading.quiz import practice
 from problog_lite.language.asks import Independence
 from problog_lite.language.reading import read_question
-from problog_lite.questions import asking
+from problog_lite.model.context import Context
+from problog_lite.questions import registry
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.context import Context
-from problog_lite.questions.marking import Marker
 from problog_lite.questions.numerically import JointIndependence
 from problog_lite.shell.entries import Command
 from problog_lite.shell.output import Output
@@ -66,7 +66,7 @@ class Quizzing:
             return self.marker.right
         ask = read_question(Source("<quiz>", f"steps {self.marker.ask.text}"))
         optional = replace(ask, question=replace(ask.question, is_optional=True))
-        return asking.answer(optional, self.marker.context)
+        return registry.answer(optional, self.marker.context)
 
     def _advance(self) -> None:
         self.done += 1

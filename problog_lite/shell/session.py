@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from itertools import groupby
 from typing import TYPE_CHECKING
 
-from problog_lite.errors import KBError, Place, raise_all
+from problog_lite.editor.disk import Disk
+from problog_lite.editor.three_way_merge import Deletion, Entry
+from problog_lite.editor.workspace import Base, Workspace
+from problog_lite.errors import KBError, Position, raise_all
 from problog_lite.language.asks import Ask
 from problog_lite.language.lines import parse
 from problog_lite.language.syntax import Span
-from problog_lite.questions.desk import Desk
-from problog_lite.questions.merging import Deletion, Entry
-from problog_lite.questions.workspace import Base, Workspace
 from problog_lite.shell.entries import Command, Gatherer, Statements
 from problog_lite.shell.output import Output
 
@@ -27,7 +27,7 @@ class Session:
         """A session `is_live` when a person watches it, who likes to hear that things worked."""
         self.output, self.approximate, self.is_live = output, approximate, is_live
         self.workspace = Workspace()
-        self.desk = Desk(self.workspace)
+        self.disk = Disk(self.workspace)
         self.gatherer = Gatherer()
         self.quizzing: Quizzing | None = None
         self.is_over = False
@@ -66,12 +66,12 @@ class Session:
                 self._take(entry)
 
     def load(self, name: str) -> None:
-        self.open(self.desk.read(name), f"load {name}", object())
+        self.open(self.disk.read(name), f"load {name}", object())
         if self.is_live:
-            self.output.note(f"Loaded {os.path.basename(self.desk.path or name)}.")
+            self.output.note(f"Loaded {os.path.basename(self.disk.path or name)}.")
 
-    def open(self, base: Base, title: str, document: Hashable) -> None:
-        self._tell(self.desk.open(base, title, document))
+    def open(self, base: Base, title: str, identity: Hashable) -> None:
+        self._tell(self.disk.open(base, title, identity))
 
     def reopen(self, base: Base, previous: Base, heading: str) -> None:
         self._tell([heading, *base.loaded.notes, *self.workspace.reopen(base, previous)])
@@ -79,7 +79,7 @@ class Session:
     def quit(self) -> None:
         """A person is told once of unsaved definitions, and may then leave."""
         state = self.workspace.state
-        if self.is_live and self.desk.is_unsaved and self._warned is not state.typed:
+        if self.is_live and self.disk.is_unsaved and self._warned is not state.typed:
             self._warned = state.typed
             self.output.note("Some definitions are not saved. Type `save FILE`, or quit again.")
         else:
@@ -112,7 +112,7 @@ class Session:
                 self._settle()
             for ask in statements:
                 if isinstance(ask, Ask):
-                    self.desk.refuse_stale()
+                    self.disk.refuse_stale()
                     self.output.answer(self.workspace.answer(ask, self.approximate), titled=False)
 
     def _settle(self) -> None:
@@ -124,11 +124,11 @@ class Session:
 
     def watch(self) -> None:
         """Take in an edit of the file: after all that was typed before it, and before the rest."""
-        if self.desk.has_changed():
+        if self.disk.has_changed():
             self._settle()
-            name = os.path.basename(self.desk.path or "")
+            name = os.path.basename(self.disk.path or "")
             with self.reporting():
-                self.reopen(*self.desk.read_again(), f"{name} changed on disk, and was reloaded.")
+                self.reopen(*self.disk.read_again(), f"{name} changed on disk, and was reloaded.")
 
     def _carry_out(self, command: Command) -> None:
         word, argument = command.word, command.argument
@@ -144,17 +144,17 @@ class Session:
                 if self.is_live:
                     self.output.note("The model is empty.")
             case "reload":
-                self.reopen(*self.desk.read_again(), "Reloaded." if self.is_live else "")
+                self.reopen(*self.disk.read_again(), "Reloaded." if self.is_live else "")
             case "save" | "save!":
                 name = _file_name(argument) or None
-                if not self.desk.is_loaded(name):  # There, an edit is a reason to refuse.
+                if not self.disk.is_loaded(name):  # There, an edit is a reason to refuse.
                     self.watch()
-                self._tell(self.desk.save(name, word == "save!"))
+                self._tell(self.disk.save(name, word == "save!"))
             case "undo":
                 self.output.note(f"Undid: {self.workspace.undo()}")
             case "delete":
                 line = command.place.source
-                span = Span(Place(line, 0), len(line.text))
+                span = Span(Position(line, 0), len(line.text))
                 names = parse(argument, command.place, "variables")
                 self.watch()
                 self._waiting.append(tuple(Deletion(name, span) for name in names))
@@ -167,7 +167,7 @@ class Session:
                 from problog_lite.shell.quizzing import Quizzing
 
                 self.watch()
-                self.desk.refuse_stale()
+                self.disk.refuse_stale()
                 self.quizzing = Quizzing(command, self.workspace.context, self.output)
             case _:
                 self.quit()

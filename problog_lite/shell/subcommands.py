@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from problog_lite import files
+from problog_lite.api import KnowledgeBase
 from problog_lite.errors import KBError, Source, raise_all, suggestion
 from problog_lite.language import asks, syntax
 from problog_lite.language.reading import read_question
 from problog_lite.model import loading
-from problog_lite.questions.context import Context
-from problog_lite.questions.knowledge_base import KnowledgeBase
+from problog_lite.model.context import Context
 from problog_lite.render.document import Grid
 from problog_lite.render.text import blocks_text
 from problog_lite.shell import paths

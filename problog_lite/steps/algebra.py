@@ -54,7 +54,7 @@ class Equation(Struct, frozen=True):
     """All the sides are equal. One term of a sum is shown by its `case`, not by its first side."""
 
     sides: tuple[Expression, ...]
-    law: str = ""
+    cpd: str = ""
     case: Facts = ()
 
 
@@ -97,10 +97,10 @@ def summed(variables: Iterable[str], body: Expression) -> Expression:
     return Summed(names, body) if (names := tuple(variables)) else body
 
 
-def equation(*sides: Expression, law: str = "", case: Facts = ()) -> Equation:
+def equation(*sides: Expression, cpd: str = "", case: Facts = ()) -> Equation:
     """With no side repeated, as a product of one number would repeat its value."""
     kept = [side for index, side in enumerate(sides) if not index or side != sides[index - 1]]
-    return Equation(tuple(kept), law, case)
+    return Equation(tuple(kept), cpd, case)
 
 
 def product_of(numbers: Iterable[Number]) -> Number:

@@ -47,6 +47,6 @@ def with_belief(
             if s.numbers
         ]
         worked = sum_of_products(found) if found else ()
-        steps.append(equation(plus(map(times, terms)), *worked, law="Jeffrey's rule"))
+        steps.append(equation(plus(map(times, terms)), *worked, cpd="Jeffrey's rule"))
         numbers += worked[1:]
     return replace(solutions[0], steps=tuple(steps), numbers=tuple(numbers) or None)

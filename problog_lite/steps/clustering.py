@@ -2,11 +2,11 @@
 
 from msgspec.structs import replace
 
-from problog_lite.independence.skeleton import undirected_loop
+from problog_lite.graph.dag import Graph
+from problog_lite.graph.skeleton import undirected_loop
 from problog_lite.language.spelling import condition_text
-from problog_lite.network.graph import Graph
 from problog_lite.network.network import Network, unused_name
-from problog_lite.network.variable import Gap, Table, Variable, certain_row
+from problog_lite.network.variable import MissingCPD, Table, Variable, certain_row
 from problog_lite.steps.algebra import Chance, Remark, Step, Tabulated, equation, product_of, times
 from problog_lite.steps.exercise import Exercise, Solution, check_work, facts, names_text, pruning
 from problog_lite.steps.polytree import by_polytree, loop_text
@@ -76,9 +76,9 @@ def _graph(network: Network, clusters: Clusters) -> Graph:
 def _joint_table(exercise: Exercise, cluster: Variable, members: tuple[str, ...]) -> list[Step]:
     heading = Chance(facts([cluster.name], {}), facts(cluster.parents, {}))
     product = times(exercise.table_term(member, {}) for member in members)
-    steps: list[Step] = [equation(heading, product, law="chain rule")]
-    if isinstance(cluster.law, Table):
-        cells = tuple(cell for row in cluster.law.rows for cell in row)
+    steps: list[Step] = [equation(heading, product, cpd="chain rule")]
+    if isinstance(cluster.cpd, Table):
+        cells = tuple(cell for row in cluster.cpd.rows for cell in row)
         steps.append(Tabulated(heading, (*cluster.parents, cluster.name), cells))
     return steps
 
@@ -105,7 +105,7 @@ class _Clustered:
         )
         values = exercise.network[name].values if len(members) == 1 else self._values(name)
         if not exercise.has_numbers(members):
-            return Variable(name, values, parents, Gap())
+            return Variable(name, values, parents, MissingCPD())
         size = exercise.size(m for node in (name, *parents) for m in self.clusters[node])
         check_work(size * len(members), "clustering", "Try `by elimination`.")
         contexts: list[dict[str, int]] = [{}]

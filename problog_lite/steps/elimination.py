@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import Number
-from problog_lite.inference import ordering
+from problog_lite.inference.elimination import ordering
 from problog_lite.steps.algebra import (
     Chance,
     Entry,
@@ -81,7 +81,7 @@ class _Elimination:
 
     def opening(self, hidden: list[str]) -> list[Step]:
         product = summed(hidden, times(factor.term for factor in self.factors.values()))
-        step = equation(self.joint, product, law="sum rule, chain rule" if hidden else "chain rule")
+        step = equation(self.joint, product, cpd="sum rule, chain rule" if hidden else "chain rule")
         return [step] if len(step.sides) > 1 else []
 
     def chosen_order(self, hidden: list[str]) -> list[str]:
@@ -89,7 +89,7 @@ class _Elimination:
         sizes = [self.exercise.size([name]) for name in names]
         scopes = [tuple(map(self.position.__getitem__, f.scope)) for f in self.factors.values()]
         stages = [[self.position[name] for name in hidden]]
-        score = ordering.fewest_new_arcs(sizes, True, {})
+        score = ordering.min_fill(sizes, True, {})
         order = ordering.greedy_order(ordering.neighbours_of(scopes), stages, score)
         if order is None:
             raise LimitError("No order of elimination keeps the factors small enough to write.")
@@ -102,7 +102,7 @@ class _Elimination:
         self.made += 1
         term, size = Entry(self.made, facts(scope, {})), self.exercise.size(scope)
         formula = summed([name], times(factor.term for factor in used))
-        self.steps.append(equation(term, formula, law=f"sum out {name}; size {size:,}"))
+        self.steps.append(equation(term, formula, cpd=f"sum out {name}; size {size:,}"))
         cells = self._cells(term, scope, used, name) if self.has_numbers else {}
         self._add(_Factor(term, scope, None, cells))
         return NewFactor(name, scope, size)
@@ -111,12 +111,12 @@ class _Elimination:
         exercise, left = self.exercise, list(self.factors.values())
         if self.made:
             product = times(factor.term for factor in left)
-            self.steps.append(equation(self.joint, product, law="the factors that are left"))
+            self.steps.append(equation(self.joint, product, cpd="the factors that are left"))
         if not self.has_numbers:
             posterior = Chance(facts(exercise.targets, {}), exercise.given)
             ratio = over(self.joint, summed(exercise.targets, self.joint))
             self.steps += [
-                equation(posterior, ratio, law="normalisation")
+                equation(posterior, ratio, cpd="normalisation")
             ] * exercise.needs_normalising
             return None
         cases = exercise.cases(exercise.targets) if exercise.needs_normalising else exercise.asked()
@@ -125,7 +125,7 @@ class _Elimination:
         for case in cases:
             written, value = sum_of_products([[self._cell(factor, case) for factor in left]])
             joint = Chance(facts(case, case) + exercise.given)
-            self.steps.append(equation(joint, written, value, law="the numbers put in"))
+            self.steps.append(equation(joint, written, value, cpd="the numbers put in"))
             joints.append(value)
         if not exercise.needs_normalising:
             return tuple(joints)

@@ -48,7 +48,7 @@ def by_enumeration(exercise: Exercise) -> Solution:
             working.posterior,
             over(joints[0], total),
             joints[0] / total,
-            law="conditional probability",
+            cpd="conditional probability",
         )
     )
     return Solution(tuple(steps), (joints[0] / total,))
@@ -79,13 +79,13 @@ class _Enumeration:
         joint = Chance(self.posterior.facts + exercise.given)
         terms: list[Expression] = [Chance(facts(names, values)) for names in self.joints]
         terms += [exercise.table_term(name, values) for name in self.tables]
-        laws = ["sum rule"] * bool(self.hidden) + ["chain rule"] * (len(terms) > 1)
-        chain = equation(joint, summed(self.hidden, times(terms)), law=", ".join(laws))
+        cpds = ["sum rule"] * bool(self.hidden) + ["chain rule"] * (len(terms) > 1)
+        chain = equation(joint, summed(self.hidden, times(terms)), cpd=", ".join(cpds))
         ratio = over(joint, Chance(exercise.given))
-        first = [equation(self.posterior, ratio, law="conditional probability")]
+        first = [equation(self.posterior, ratio, cpd="conditional probability")]
         return [
             *first * bool(exercise.needs_normalising and exercise.targets),
-            *[chain] * bool(laws),
+            *[chain] * bool(cpds),
         ]
 
     def total(self, steps: list[Step]) -> Number:
@@ -101,10 +101,10 @@ class _Enumeration:
         terms = list(map(product_of, factors))
         total = sum(terms, ZERO)
         if not self.hidden:
-            law = "the numbers put in" if len(factors[0]) > 1 else "one entry of a table"
-            steps.append(equation(joint, times(factors[0]), total, law=law))
+            cpd = "the numbers put in" if len(factors[0]) > 1 else "one entry of a table"
+            steps.append(equation(joint, times(factors[0]), total, cpd=cpd))
             return total
-        steps.append(equation(joint, law="term by term"))
+        steps.append(equation(joint, cpd="term by term"))
         for case, numbers, term in list(zip(cases, factors, terms, strict=True))[:_SHOWN_TERMS]:
             whole = Chance(joint.facts + facts(case, case))
             steps.append(equation(whole, times(numbers), term, case=facts(case, case)))
@@ -113,7 +113,7 @@ class _Enumeration:
                 Remark(f"Shortened: {len(terms) - _SHOWN_TERMS:,} more terms are left out.")
             )
         written = plus(terms) if len(terms) <= _SHOWN_TERMS else total
-        steps.append(equation(joint, written, total, law="sum of the terms"))
+        steps.append(equation(joint, written, total, cpd="sum of the terms"))
         return total
 
     def _factors(self, values: Values) -> list[Number]:

@@ -40,7 +40,7 @@ class Exercise(Struct, frozen=True):
         return [variable.name for variable in self.network.in_order() if variable.name in needed]
 
     def has_numbers(self, names: Iterable[str]) -> bool:
-        return all(isinstance(self.network[name].law, Table) for name in names)
+        return all(isinstance(self.network[name].cpd, Table) for name in names)
 
     def cases(self, names: Sequence[str]) -> list[dict[str, int]]:
         return [dict(zip(names, each, strict=True)) for each in self.network.combinations(names)]
@@ -104,13 +104,13 @@ def normalising(
 ) -> tuple[list[Step], tuple[Number, ...]]:
     """From P(case, evidence) for every case of the targets, to the cases asked."""
     total, cases = sum(joints, ZERO), exercise.cases(exercise.targets)
-    steps: list[Step] = [equation(Chance(exercise.given), plus(joints), total, law="sum rule")]
+    steps: list[Step] = [equation(Chance(exercise.given), plus(joints), total, cpd="sum rule")]
     numbers = []
     for case in exercise.asked():
         joint = joints[cases.index(case)]
         numbers.append(joint / total)
         posterior = Chance(facts(case, case), exercise.given)
-        steps.append(equation(posterior, over(joint, total), numbers[-1], law="normalisation"))
+        steps.append(equation(posterior, over(joint, total), numbers[-1], cpd="normalisation"))
     return steps, tuple(numbers)
 
 

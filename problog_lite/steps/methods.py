@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from problog_lite.errors import KBError
-from problog_lite.independence.reachability import separated
+from problog_lite.graph.d_separation import separated
 from problog_lite.network.variable import Role
 from problog_lite.steps.algebra import Remark, Tabulated
 from problog_lite.steps.clustering import by_clustering

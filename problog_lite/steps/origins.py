@@ -15,7 +15,7 @@ _EXPLAINED = 4
 def rule_tables(exercise: Exercise, program: Network) -> Iterator[Step]:
     """`program` is the network before its rules were made into tables."""
     relevant = [program[name] for name in exercise.relevant() if name in program]
-    heads = [v for v in relevant if isinstance(v.law, Rules) and v.parents]
+    heads = [v for v in relevant if isinstance(v.cpd, Rules) and v.parents]
     if names := [head.name for head in heads if head.name not in exercise.sentences]:
         yield Remark(f"Rules give {names_text(names)}: a head is false unless one of them fires.")
     for name in names[:_EXPLAINED]:
@@ -40,8 +40,8 @@ def by_bayes(exercise: Exercise) -> Solution:
     posterior, (likelihood, prior) = Chance(facts(case, case), exercise.given), terms(case)
     number = likelihood * prior / marginal
     steps = (
-        equation(posterior, over(formula, Chance(exercise.given)), law="Bayes' rule"),
-        equation(posterior, over(times(terms(case)), marginal), number, law="the numbers put in"),
+        equation(posterior, over(formula, Chance(exercise.given)), cpd="Bayes' rule"),
+        equation(posterior, over(times(terms(case)), marginal), number, cpd="the numbers put in"),
     )
     return Solution(steps, (number,))
 
@@ -49,10 +49,10 @@ def by_bayes(exercise: Exercise) -> Solution:
 def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]:
     """The one row that is needed, where all of a head's parents are observed."""
     head, seen = program[name], exercise.evidence
-    if isinstance(head.law, Rules) and not head.law.vetoes and seen.keys() >= set(head.parents):
-        active = [cause for cause in head.law.causes if cause.is_active(seen)]
+    if isinstance(head.cpd, Rules) and not head.cpd.vetoes and seen.keys() >= set(head.parents):
+        active = [cause for cause in head.cpd.causes if cause.is_active(seen)]
         if len(active) > 1:
             values = {**seen, name: TRUE}
             silent = times(Operation("-", (ONE, cause.chance)) for cause in active)
             term, entry = exercise.table_term(name, values), exercise.entry(name, values)
-            yield equation(term, Operation("-", (ONE, silent)), entry, law="noisy-OR")
+            yield equation(term, Operation("-", (ONE, silent)), entry, cpd="noisy-OR")

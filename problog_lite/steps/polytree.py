@@ -11,8 +11,8 @@ from msgspec import Struct
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ONE, Number
-from problog_lite.independence.skeleton import undirected_loop
-from problog_lite.network.graph import Graph
+from problog_lite.graph.dag import Graph
+from problog_lite.graph.skeleton import undirected_loop
 from problog_lite.steps.algebra import (
     Alpha,
     Chance,
@@ -112,10 +112,10 @@ class _BackChaining:
             self.reports[self.target].numbers[case[self.target]] for case in self.exercise.asked()
         ]
         if self.unused() or not self.sums:
-            law = "d-separation" if self.unused() else "one entry of a table"
+            cpd = "d-separation" if self.unused() else "one entry of a table"
             for case, number in zip(self.exercise.asked(), numbers, strict=True):
                 self.sums.append(
-                    equation(Chance(facts(case, case), self.exercise.given), number, law=law)
+                    equation(Chance(facts(case, case), self.exercise.given), number, cpd=cpd)
                 )
         return tuple(numbers)
 
@@ -138,18 +138,18 @@ class _BackChaining:
         formula = times([Alpha(), self._term(below), self._term(above)])
         others = above.given and below.evidence
         cited = [Independent(below.evidence, above.given, (name,))] if others else []
-        self._own[:0] = [equation(self._term(whole), formula, law="Bayes' rule"), *cited]
+        self._own[:0] = [equation(self._term(whole), formula, cpd="Bayes' rule"), *cited]
         if not self.has_numbers:
             return whole
         pairs = [list(pair) for pair in zip(below.numbers, above.numbers, strict=True)]
         written, total = sum_of_products(pairs)
         self.sums.append(
-            equation(Alpha(), over(ONE, written), over(ONE, total), law="normalising constant")
+            equation(Alpha(), over(ONE, written), over(ONE, total), cpd="normalising constant")
         )
         whole = _Report(name, (), whole.given, tuple(a * b / total for a, b in pairs))
         for value in self._shown(name, towards is None):
             sides = (over(times(pairs[value]), total), whole.numbers[value])
-            self.sums.append(equation(self._term(whole, value), *sides, law="Bayes' rule"))
+            self.sums.append(equation(self._term(whole, value), *sides, cpd="Bayes' rule"))
         return whole
 
     def _above(self, name: str, is_final: bool) -> _Report:
@@ -162,7 +162,7 @@ class _BackChaining:
             terms = [self.exercise.table_term(name, self.evidence), *map(self._term, sources)]
             self._own.append(
                 equation(
-                    self._term(report), summed(parents, times(terms)), law="sum over the parents"
+                    self._term(report), summed(parents, times(terms)), cpd="sum over the parents"
                 )
             )
             self._own += self._cited(name, sources)
@@ -175,7 +175,7 @@ class _BackChaining:
                 equation(
                     self._term(report, value),
                     *sums[value],
-                    law="sum over the parents",
+                    cpd="sum over the parents",
                 )
             )
         return report
@@ -189,7 +189,7 @@ class _BackChaining:
         report = _Report(name, seen, given, ())
         self._own.append(
             equation(
-                self._term(report), times(map(self._term, found)), law="one factor for each child"
+                self._term(report), times(map(self._term, found)), cpd="one factor for each child"
             )
         )
         self._own += _each_from_the_rest([each.evidence for each in found], (name,))
@@ -220,7 +220,7 @@ class _BackChaining:
             )
             cited += [Independent((s.about, *s.given), (parent,), ()) for s in sources]
             formula = equation(
-                self._term(report), summed(free, times(terms)), law=f"sum over {names_text(free)}"
+                self._term(report), summed(free, times(terms)), cpd=f"sum over {names_text(free)}"
             )
             self._own[:0] = [formula, *cited]
         if not self.has_numbers:
@@ -247,7 +247,7 @@ class _BackChaining:
     ) -> _Report:
         report = _Report(report.about, report.seen, report.given, tuple(total for _, total in sums))
         for value, sides in enumerate(sums if is_shown else []):
-            self.sums.append(equation(self._term(report, value), *sides, law="evidence below"))
+            self.sums.append(equation(self._term(report, value), *sides, cpd="evidence below"))
         return report
 
     def _cited(self, name: str, sources: list[_Report]) -> list[Step]:

@@ -1,6 +1,6 @@
 """A drawing's figure: its graph, with the proof's paths and rules marked."""
 
-from problog_lite.independence.paths import arcs_along
+from problog_lite.graph.active_paths import arcs_along
 from problog_lite.questions.drawing import Drawing
 from problog_lite.questions.separation import Independence
 from problog_lite.render.parts import part_text

@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from problog_lite.exact.numbers import Number
-from problog_lite.questions.marking import Checked
+from problog_lite.grading.marking import Checked
 from problog_lite.questions.probabilities import ConditionalTable, Distribution
 from problog_lite.render.document import Block, Inline, Tone, Value, line
 from problog_lite.render.values import rounded_text, short_decimal, value_keys

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from fractions import Fraction
 from typing import Any
 
-from problog_lite.classroom.grades import STATUSES, Grades, Mark, Script
-from problog_lite.classroom.submission import shortened
 from problog_lite.exact.numbers import exact_text, written_text
+from problog_lite.grading.gradebook import feedback
+from problog_lite.grading.grades import STATUSES, Grades, Mark, Script
+from problog_lite.grading.submission import shortened
 from problog_lite.render.document import BLANK, Block, Grid, line
-from problog_lite.render.marks import feedback
 from problog_lite.render.nodes import counted
 from problog_lite.render.views.checks import shown_value
 

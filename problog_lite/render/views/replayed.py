@@ -5,15 +5,15 @@ from fractions import Fraction
 from typing import Any
 
 from problog_lite.exact.numbers import ZERO, exact_text
-from problog_lite.inference.replay import Draw, Sample, Values
+from problog_lite.inference.sampling.replay import Draw, Sample, Values
 from problog_lite.language.spelling import condition_text, name_text, probability_text
+from problog_lite.model.tables.events import event_text
 from problog_lite.network.events import Is
 from problog_lite.network.variable import TRUE, TRUE_FALSE, Role
 from problog_lite.questions.probabilities import keys
 from problog_lite.questions.replaying import Replayed
 from problog_lite.render.document import BLANK, Block, Inline, Math, Value, line, math
 from problog_lite.render.views import estimates
-from problog_lite.tables.meaning import event_text
 
 _INTERVALS = "A number u picks the first value whose cumulative probability is at least u"
 _CONVENTIONS = {

@@ -4,12 +4,12 @@ from typing import Any
 
 from problog_lite.exact.numbers import exact_text
 from problog_lite.questions.sensitivity import Sensitivity
-from problog_lite.render.document import Block, Name, Value, line, math
+from problog_lite.render.document import Block, Identifier, Value, line, math
 from problog_lite.render.values import value_keys
 
 
 def describe(answer: Sensitivity) -> list[Block]:
-    symbol = Name(answer.symbol)
+    symbol = Identifier(answer.symbol)
     present = math(symbol, " = ", Value(answer.entry_now, "decimal"))
     shown: list[Block] = [
         line(Value(answer.number)),

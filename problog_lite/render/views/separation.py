@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from problog_lite.independence.paths import Junction, Path, arcs_along
-from problog_lite.network.graph import Graph
+from problog_lite.graph.active_paths import Junction, Path, arcs_along
+from problog_lite.graph.dag import Graph
 from problog_lite.questions.separation import Independence
 from problog_lite.render.document import BLANK, Block, Line, line
 from problog_lite.render.nodes import (

@@ -7,7 +7,7 @@ from problog_lite.exact.equations import Branch, Root
 from problog_lite.exact.numbers import exact_text
 from problog_lite.exact.roots import Irrational, nearby, real_text
 from problog_lite.questions.solving import Solutions
-from problog_lite.render.document import Block, Inline, Math, Name, Value, line, math
+from problog_lite.render.document import Block, Identifier, Inline, Math, Value, line, math
 from problog_lite.render.values import value_keys
 
 
@@ -43,14 +43,14 @@ def record(answer: Solutions) -> dict[str, Any]:
 def _equation(root: Root, name: str) -> Math:
     value = root.value
     if isinstance(value, Branch):
-        return math(Name(name), f" = {_text(root, name)}")
+        return math(Identifier(name), f" = {_text(root, name)}")
     if not isinstance(value, Irrational):
-        return math(Name(name), " = ", Value(value))
+        return math(Identifier(name), " = ", Value(value))
     decimal = Value(nearby(value), "approximate")
     if value.radical() is not None:
-        return math(Name(name), f" = {_text(root, name)} ≈ ", decimal)
-    which = Name(f"real root {value.index + 1} of ")
-    return math(Name(name), " = ", which, "(", Value(value.polynomial(name)), ") ≈ ", decimal)
+        return math(Identifier(name), f" = {_text(root, name)} ≈ ", decimal)
+    which = Identifier(f"real root {value.index + 1} of ")
+    return math(Identifier(name), " = ", which, "(", Value(value.polynomial(name)), ") ≈ ", decimal)
 
 
 def _provided(conditions: tuple[str, ...]) -> list[Inline]:

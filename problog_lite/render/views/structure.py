@@ -8,8 +8,8 @@ from msgspec.structs import asdict
 
 from problog_lite import limits
 from problog_lite.exact.numbers import integer_text
+from problog_lite.graph.dag import Graph
 from problog_lite.language.spelling import probability_text
-from problog_lite.network.graph import Graph
 from problog_lite.questions.structure import (
     Blanket,
     Equivalence,
@@ -20,7 +20,7 @@ from problog_lite.questions.structure import (
     Separators,
     Structure,
 )
-from problog_lite.render.document import Block, Grid, Math, Name, SumOver, Value, line, math
+from problog_lite.render.document import Block, Grid, Identifier, Math, SumOver, Value, line, math
 from problog_lite.render.nodes import (
     counted,
     hidden_lines,
@@ -170,8 +170,8 @@ def _factorization(answer: Factorization) -> Iterator[Block]:
 
 
 def _factor(graph: Graph, nodes: Sequence[str], parents: Sequence[str]) -> Math:
-    given = (" | ", Name(names_text(graph, parents))) if parents else ()
-    return math("P(", Name(names_text(graph, nodes)), *given, ")")
+    given = (" | ", Identifier(names_text(graph, parents))) if parents else ()
+    return math("P(", Identifier(names_text(graph, nodes)), *given, ")")
 
 
 def _factorization_record(answer: Factorization) -> dict[str, Any]:

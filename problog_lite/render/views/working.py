@@ -80,19 +80,19 @@ def _step_blocks(step: Step, writer: Writer) -> Iterable[Block]:
     sides = list(map(writer.expression, step.sides))
     if step.case:
         return [line(math(*writer.facts(step.case), ": ", *_joined(sides[1:])), indent=2)]
-    return _equation_lines(sides, step.law)
+    return _equation_lines(sides, step.cpd)
 
 
-def _equation_lines(sides: list[Math], law: str) -> list[Line]:
+def _equation_lines(sides: list[Math], cpd: str) -> list[Line]:
     """As many sides on each line as fit beside the law's name."""
     rows: list[list[Math]] = [[sides[0]]]
     for side in sides[1:]:
-        if len(part_text(math(*_joined([*rows[-1], side])))) + len(law) + 5 > _WIDTH:
+        if len(part_text(math(*_joined([*rows[-1], side])))) + len(cpd) + 5 > _WIDTH:
             rows.append([math()])
         rows[-1].append(side)
     first, *others = [_joined(row) for row in rows]
     rest = [line(math("= ", *row[2:]), indent=3) for row in others]
-    return [line(math(*first), indent=1, remark=law), *rest]
+    return [line(math(*first), indent=1, remark=cpd), *rest]
 
 
 def _joined(sides: Sequence[Math]) -> list[Math | str]:
@@ -124,7 +124,7 @@ def _step_keys(step: Step, writer: Writer) -> dict[str, Any]:
     match step:
         case Equation():
             sides = [part_text(writer.expression(side)) for side in step.sides]
-            return {"text": " = ".join(sides), "law": step.law or "the numbers put in"}
+            return {"text": " = ".join(sides), "law": step.cpd or "the numbers put in"}
         case Independent():
             return {"text": part_text(writer.independence(step)), "law": "d-separation"}
         case Tabulated():

@@ -1,1 +1,0 @@
-"""Marking a class's answers, and practice questions."""

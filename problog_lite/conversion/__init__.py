@@ -1,0 +1,1 @@
+"""Write a loaded model in another format, with the same meaning."""

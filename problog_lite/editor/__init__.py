@@ -1,0 +1,1 @@
+"""A model being edited, with no terminal in it."""

@@ -1,0 +1,212 @@
+"""A workspace's files: loading, watching and saving, without losing anyone's work."""
+
+import os
+from collections.abc import Hashable
+from contextlib import suppress
+
+from msgspec.structs import replace
+
+from problog_lite import files
+from problog_lite.editor.workspace import Base, Typed, Workspace
+from problog_lite.errors import KBError, Source, raise_all
+from problog_lite.formats import catalogue
+from problog_lite.model import loading
+from problog_lite.model.checking import errors_in
+from problog_lite.model.context import Context
+from problog_lite.model.loading import Loaded
+from problog_lite.questions import file_commands
+
+
+class Disk:
+    def __init__(self, workspace: Workspace) -> None:
+        self.workspace = workspace
+        self._stamps: dict[str, object] = {}  # How each file looked when it was last noticed.
+        self._versions: dict[str, Base] = {}  # What each file held when last read or written.
+        self._written: dict[
+            str, tuple[Hashable, bytes]
+        ] = {}  # With the document that it came from.
+        self._broken: dict[str, KBError] = {}  # Why a changed file could not be read again.
+        self._exported: Typed | None = None
+        self._successors: dict[Base, Base] = {}  # So that `undo` does not change where `save` goes.
+
+    @property
+    def path(self) -> str | None:
+        return self._latest.loaded.path
+
+    @property
+    def is_unsaved(self) -> bool:
+        state = self.workspace.state
+        if state.typed is None:
+            return state.base in self._successors and self._exported is not None
+        return state.typed is not self._exported
+
+    @property
+    def _latest(self) -> Base:
+        base = self.workspace.state.base
+        while base in self._successors:
+            base = self._successors[base]
+        return base
+
+    def read(self, name: str) -> Base:
+        path = loading.find(name)
+        stamp = self._stamps[path] = _stamp(path)
+        try:
+            content = files.read_bytes(path) if stamp else b""  # A pipe can be read only once.
+            base = Base(loading.read_file(path, lenient=True), content)
+        except KBError as error:
+            self._broken[os.path.realpath(path)] = error
+            raise
+        self._record(path, base)
+        return base
+
+    def open(self, base: Base, title: str, identity: Hashable) -> list[str | KBError]:
+        was_unsaved = self.is_unsaved
+        notes = [*base.loaded.notes, *self.workspace.open(base, title, identity)]
+        if was_unsaved:
+            notes.append(
+                "What was typed before is not saved. It is set aside: `undo` brings it back."
+            )
+        return notes
+
+    def read_again(self) -> tuple[Base, Base]:
+        """The loaded file as it is now, and as it was before."""
+        if self.path is None:
+            raise KBError("No file is loaded. Type `load FILE`.")
+        previous = self._versions[os.path.realpath(self.path)]
+        return self.read(self.path), previous
+
+    def has_changed(self) -> bool:
+        """Whether the file holds something new, which this reports only once."""
+        path = self.path
+        if path is None or (stamp := _stamp(path)) in (None, self._stamps.get(path)):
+            return False
+        self._stamps[path] = stamp
+        key = os.path.realpath(path)
+        with suppress(KBError):
+            return key in self._broken or files.read_bytes(path) != self._versions[key].content
+        return True
+
+    def refuse_stale(self) -> None:
+        """An answer from the last good text would pass for one about the file as it is now."""
+        if self.path and (error := self._broken.get(os.path.realpath(self.path))):
+            raise KBError(
+                f"Nothing is answered while {os.path.basename(self.path)} has errors. Correct the "
+                "file, or go on with its last good model by saving that under another name."
+                f"\n{error}"
+            )
+
+    def is_loaded(self, name: str | None) -> bool:
+        """Whether `save` with this name writes the loaded file."""
+        if name is None or self.path is None:
+            return self.path is not None
+        return os.path.realpath(os.path.expanduser(name)) == os.path.realpath(self.path)
+
+    def save(self, name: str | None, overwrite: bool = False) -> list[str]:
+        latest, state = self._latest, self.workspace.state
+        path = os.path.expanduser(name) if name else self.path
+        if path is None or (not name and catalogue.is_foreign(path)):
+            raise KBError("Name the file, as in: save model.kb")
+        if not files.extension(path) and not self.is_loaded(path):
+            path += ".kb"
+        self._refuse_overwriting(path, overwrite)
+        notes, again = self._write(path)
+        content = files.read_bytes(path)
+        self._exported = state.typed
+        if again:
+            if latest.loaded.path:  # Saving under a new name leaves the old file to itself.
+                self._written.pop(os.path.realpath(latest.loaded.path), None)
+            self._stamps[path] = _stamp(path)
+            self._successors[latest] = Base(again, content)
+            self._record(path, self._successors[latest])
+            self.workspace.rebase(self._successors[latest])
+        self._written[os.path.realpath(path)] = state.identity, content
+        return [*notes, *self._evidence_notes(again), f"Saved {path}."]
+
+    def _record(self, path: str, base: Base) -> None:
+        self._versions[os.path.realpath(path)] = base
+        self._broken.pop(os.path.realpath(path), None)
+
+    def _evidence_notes(self, saved: Loaded | None) -> list[str]:
+        if saved is None:
+            return []
+        context, _ = file_commands.after_commands(saved.asks, Context(saved.model))
+        in_file = file_commands.observed(context)
+        if set(in_file) == set(file_commands.observed(self.workspace.context)):
+            return []
+        listed = ", ".join(in_file) or "nothing"
+        return [f"A typed `observe` or `forget` is not saved. The file observes {listed}."]
+
+    def _write(self, path: str) -> tuple[tuple[str, ...], Loaded | None]:
+        """Notes, and what the file holds if that is the workspace's own text."""
+        from problog_lite.conversion.saving import save
+
+        base, model = self.workspace.state.base, self.workspace.model
+        extension = files.extension(path)
+        is_own = self.is_loaded(path) and not catalogue.is_foreign(path)
+        if extension in (".kb", ".pl") or is_own:
+            is_problog = self._latest.loaded.model.problog_only if is_own else extension == ".pl"
+            if again := self._read_back(path, is_problog):
+                assert again.source
+                text = again.source.text
+                is_windows = b"\r\n" in base.content and base.loaded.source
+                files.write_text(path, text.replace("\n", "\r\n") if is_windows else text)
+                return (), again
+        if is_own:
+            raise KBError(f"{path} cannot hold what was typed. Save it as a .kb file.")
+        raise_all(errors_in(model))
+        if extension == ".pl":  # From its text, so that the comments are kept.
+            return save(loading.read_text(Source(path, self.workspace.text)), path), None
+        return save(replace(base.loaded, model=model, source=None), path), None
+
+    def _read_back(self, path: str, is_problog: bool) -> Loaded | None:
+        """The workspace's text as a file of this kind, if there it means the same."""
+        model, text = self.workspace.model, self.workspace.text
+        was_problog = self.workspace.state.base.loaded.model.problog_only
+        if is_problog and not model.problog_only:
+            return None
+        if was_problog and not is_problog:
+            from problog_lite.formats.transcription import as_kb
+
+            text = as_kb(text, model.clauses)
+        try:
+            again = loading.read_text(Source(path, text), is_problog, lenient=True)
+        except KBError:
+            if was_problog:
+                return None
+            raise
+        is_alike = len(again.model.definitions) == len(model.definitions)
+        if was_problog and not is_alike:
+            return None
+        return replace(again, path=path)
+
+    def _refuse_overwriting(self, path: str, overwrite: bool) -> None:
+        if os.path.realpath(path) in map(os.path.realpath, loading.examples().values()):
+            raise KBError("A bundled example stays as it is. Name a new file: save mine.kb")
+        target = os.path.realpath(path)
+        if overwrite or not os.path.exists(target) or self._is_ours(target):
+            return
+        if self.is_loaded(path):
+            raise KBError(
+                f"{path} changed on disk after it was read. Type `reload` to take that in first, "
+                f"or overwrite it with: save! {path}"
+            )
+        raise KBError(
+            f"{path} exists already. Choose another name, or overwrite it with: save! {path}"
+        )
+
+    def _is_ours(self, target: str) -> bool:
+        """Whether the file holds just what this model was read from, or last wrote to it."""
+        if not os.path.isfile(target):
+            return False
+        content = files.read_bytes(target)
+        if self.is_loaded(target) and content == self._latest.content:
+            return True
+        return self._written.get(target) == (self.workspace.state.identity, content)
+
+
+def _stamp(path: str) -> object:
+    with suppress(OSError):
+        status = os.stat(path)
+        if os.path.isfile(path):
+            return status.st_mtime_ns, status.st_size, status.st_ino
+    return None

@@ -1,0 +1,1 @@
+"""Mark answers: one with `check`, or a class's on a sheet."""

@@ -1,0 +1,126 @@
+"""What students hand in: a text file each, or tables with a row each."""
+
+import os.path
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from problog_lite import files, limits
+from problog_lite.errors import KBError, LimitError, Source
+from problog_lite.grading.columns import UnmatchedColumnsError
+from problog_lite.grading.labels import Labels
+from problog_lite.grading.spreadsheets import has_header, read_table
+from problog_lite.grading.submission import Submission, shortened
+
+_TABLES = (".csv", ".tsv")
+_WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
+_COMMENT = re.compile(r"(?:^|\s)#.*|^\s*(?://|%).*")
+_HEADING = re.compile(r"(?i)(?:student(?: name| id)?|name|id|e-?mail|date)\s*[:=]")
+_RUNS_ON = tuple(",=+*/<{([")
+_STRAY_LINES = 3
+
+
+def files_in(names: Sequence[str]) -> list[str]:
+    """A folder stands for the files in it."""
+    return [
+        path
+        for name in names
+        for path in (sorted(map(str, Path(name).glob("[!.]*"))) if os.path.isdir(name) else [name])
+    ]
+
+
+def answer_files(names: Sequence[str], sheet: str) -> list[str]:
+    """Each file once, without the sheet, which may lie among them. None if none exists."""
+    paths: dict[str, str] = {}
+    for path in names:
+        paths.setdefault(os.path.realpath(path), path)
+    paths.pop(os.path.realpath(sheet), None)
+    return list(paths.values()) if any(map(os.path.exists, paths)) else []
+
+
+def read_submissions(paths: Sequence[str], labels: Labels) -> tuple[list[Submission], list[str]]:
+    """The submissions, and notes on the files as a whole."""
+    found: list[Submission] = []
+    notes: list[str] = []
+    for path, student in zip(paths, _student_names(paths), strict=True):
+        is_table = _is_table(path)
+        try:
+            source = _source(path, limits.FILE_BYTES if len(paths) == 1 or is_table else None)
+            if is_table or (len(paths) == 1 and has_header(source, labels)):
+                found += read_table(source, labels, notes)
+            else:
+                found.append(read_text(source, student, labels))
+        except UnmatchedColumnsError:
+            raise
+        except KBError as error:
+            if all(map(_is_table, paths)):  # Among text files, it is one student's work.
+                raise
+            found.append(Submission(student, path, {}, fault=error.message))
+    return _with_namesakes_noted(found), notes
+
+
+def read_text(source: Source, student: str, labels: Labels) -> Submission:
+    """Lines such as `q1 = 0.7`. An answer that is plainly unfinished runs on to the next line."""
+    if len(source.text) > limits.ANSWER_FILE_BYTES:
+        raise _too_large(source.name)
+    parts: list[tuple[str, list[str]]] = []
+    strays: list[str] = []
+    is_open = False
+    for number, whole in enumerate(source.text.split("\n"), 1):
+        if not (text := _COMMENT.sub("", whole).strip()):
+            continue
+        if labelled := labels.leading(text):
+            parts.append((labelled[0], [text := labelled[1]]))
+        elif is_open and not labels.seems_labelled(text):
+            parts[-1][1].append(text)
+        else:
+            if not _HEADING.match(text):
+                strays.append(f"Line {number} has no label of the sheet: {shortened(text)}")
+            is_open = False
+            continue
+        is_open = not text or text.endswith(_RUNS_ON)
+    answers: dict[str, list[str]] = {}
+    for label, lines in parts:
+        answers.setdefault(label, []).append(" ".join(lines))
+    if rest := len(strays[_STRAY_LINES:]):
+        strays[_STRAY_LINES:] = [f"Nor have {rest:,} more lines."]
+    return Submission(student, source.name, answers, tuple(strays))
+
+
+def _is_table(path: str) -> bool:
+    return files.extension(path) in _TABLES + _WORKBOOKS
+
+
+def _source(path: str, most: int | None) -> Source:
+    if files.extension(path) in _WORKBOOKS:
+        raise KBError(f"{path} is a workbook. Save it as CSV, and mark that file.")
+    if most is None and os.path.isfile(path) and os.path.getsize(path) > limits.ANSWER_FILE_BYTES:
+        raise _too_large(path)
+    return files.read_source(path)
+
+
+def _too_large(path: str) -> LimitError:
+    return LimitError(f"{path} is larger than the limit of {limits.ANSWER_FILE_BYTES:,} bytes.")
+
+
+def _student_names(paths: Sequence[str]) -> list[str]:
+    """Each file's name, or its path where names repeat, as in `ada/answers.txt`."""
+    stems = [Path(path).stem for path in paths]
+    counts = Counter(stems)
+    return [stem if counts[stem] == 1 else path for stem, path in zip(stems, paths, strict=True)]
+
+
+def _with_namesakes_noted(submissions: Sequence[Submission]) -> list[Submission]:
+    counts = Counter(each.student.casefold() for each in submissions)
+    return [
+        replace(each, notes=(*each.notes, _namesake_note(each, count))) if count > 1 else each
+        for each in submissions
+        for count in [counts[each.student.casefold()]]
+    ]
+
+
+def _namesake_note(submission: Submission, count: int) -> str:
+    return f"This name appears {count} times, and each is marked. This is {submission.origin}."

@@ -1,0 +1,1 @@
+"""Everything about arcs alone: directed acyclic graphs and d-separation."""

@@ -1,0 +1,171 @@
+"""The arcs of a network, without its numbers."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+from problog_lite.errors import KBError, Position
+
+_Node = TypeVar("_Node")
+Neighbours = Callable[[str], Iterable[str]]
+
+_SPELLED_ORDER = 12
+
+
+class Graph:
+    """A directed acyclic graph. `parents[child][parent]` is the place that made that arc."""
+
+    def __init__(
+        self,
+        parents: Mapping[str, Mapping[str, Position | None]],
+        hidden: Iterable[str] = (),
+        *,
+        latent: Iterable[str] = (),
+        selected: Iterable[str] = (),
+        joints: Iterable[str] = (),
+    ) -> None:
+        self.parents = parents
+        self.latent = frozenset(latent)  # The hidden nodes that the model's author named.
+        self.selected = tuple(selected)  # These are given in every question.
+        self.joints = tuple(joints)  # Each is the one parent of the variables of a `joint`.
+        # Also choices, cycles and hidden common causes: they lie on paths, but cannot be observed.
+        self.hidden = self.latent.union(hidden, self.joints)
+
+    @cached_property
+    def children(self) -> Mapping[str, Sequence[str]]:
+        children: dict[str, list[str]] = {node: [] for node in self.parents}
+        for child, parents in self.parents.items():
+            for parent in parents:
+                children[parent].append(child)
+        return children
+
+    @cached_property
+    def order(self) -> Sequence[str]:
+        """Parents before children, and otherwise as written."""
+        return topological_order(self.parents, self.parents.__getitem__)
+
+    @property
+    def named(self) -> list[str]:
+        return [node for node in self.parents if node not in self.hidden]
+
+    def ancestors(self, nodes: Iterable[str]) -> set[str]:
+        """The nodes themselves, and everything above them."""
+        return reachable(nodes, self.parents.__getitem__)
+
+    def descendants(self, nodes: Iterable[str]) -> set[str]:
+        """The nodes themselves, and everything below them."""
+        return reachable(nodes, self.children.__getitem__)
+
+    def with_selected(self, given: Iterable[str]) -> tuple[str, ...]:
+        return tuple(dict.fromkeys([*given, *self.selected]))
+
+    def joints_among(self, nodes: Iterable[str]) -> list[str]:
+        """The joints that join two ancestors of these nodes. No other can lie on an open path."""
+        above = self.ancestors(nodes) if self.joints else set()
+        return [joint for joint in self.joints if len(above.intersection(self.children[joint])) > 1]
+
+    def without_joints(self) -> "Graph":
+        """Only the arcs that were written."""
+        parents = {
+            child: {parent: place for parent, place in arcs.items() if parent not in self.joints}
+            for child, arcs in self.parents.items()
+            if child not in self.joints
+        }
+        hidden = self.hidden.difference(self.joints)
+        return Graph(parents, hidden, latent=self.latent, selected=self.selected)
+
+    def refuse_joints(self, joints: Iterable[str] | None = None) -> None:
+        """For what needs the arcs within these joints, or by default within any."""
+        for joint in self.joints if joints is None else joints:
+            members = sorted(self.children[joint])
+            skipped = self.hidden.union(members)
+            order = [*members, *(node for node in self.order if node not in skipped)]
+            shown = order if len(order) <= _SPELLED_ORDER else [*order[:_SPELLED_ORDER], "..."]
+            raise KBError(
+                f"This needs the arcs among {', '.join(members)}, but "
+                "their `joint` gives only numbers, which many networks fit. "
+                f"`rebuild {', '.join(shown)}` writes the network for that order of the "
+                "variables, to use in its place. I(...) works on the joint itself."
+            )
+
+
+def reachable(
+    starts: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Node]]
+) -> set[_Node]:
+    seen = set(starts)
+    waiting = list(seen)
+    while waiting:
+        for node in neighbours(waiting.pop()):
+            if node not in seen:
+                seen.add(node)
+                waiting.append(node)
+    return seen
+
+
+def connected_components(
+    nodes: Iterable[_Node], neighbours: Callable[[_Node], Iterable[_Node]]
+) -> list[set[_Node]]:
+    components: list[set[_Node]] = []
+    seen: set[_Node] = set()
+    for node in nodes:
+        if node not in seen:
+            components.append(reachable([node], neighbours))
+            seen |= components[-1]
+    return components
+
+
+def topological_order(nodes: Iterable[str], parents: Neighbours) -> list[str]:
+    """The nodes and their ancestors in depth-first order, each after its parents if it can be."""
+    order: list[str] = []
+    seen: set[str] = set()
+    stack = [("", iter(nodes))]
+    while stack:
+        for parent in stack[-1][1]:
+            if parent not in seen:
+                seen.add(parent)
+                stack.append((parent, iter(parents(parent))))
+                break
+        else:
+            order.append(stack.pop()[0])
+    return order[:-1]
+
+
+def cycles(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
+    """The strongly connected sets that hold a cycle, each in the order of `parents`."""
+    placed: set[str] = set()
+    for node in topological_order(parents, parents.__getitem__):
+        if not placed.issuperset(parents[node]):
+            return _strongly_connected(parents)
+        placed.add(node)
+    return []
+
+
+def shortest_route(start: str, goal: str, neighbours: Neighbours) -> list[str] | None:
+    """A route of at least one step, with both its ends. It is a cycle if `goal` is `start`."""
+    came_from: dict[str, str] = {}
+    waiting = deque([start])
+    while waiting and goal not in came_from:
+        node = waiting.popleft()
+        for neighbour in neighbours(node):
+            if neighbour not in came_from:
+                came_from[neighbour] = node
+                waiting.append(neighbour)
+    if goal not in came_from:
+        return None
+    route = [goal, came_from[goal]]
+    while route[-1] != start:
+        route.append(came_from[route[-1]])
+    return route[::-1]
+
+
+def _strongly_connected(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
+    import rustworkx
+
+    names = list(parents)
+    index = {name: position for position, name in enumerate(names)}
+    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
+    graph.add_nodes_from(names)
+    graph.add_edges_from_no_data([(index[p], index[c]) for c in names for p in parents[c]])
+    groups = sorted(map(sorted, rustworkx.strongly_connected_components(graph)))
+    return [[names[i] for i in g] for g in groups if len(g) > 1 or graph.has_edge(g[0], g[0])]

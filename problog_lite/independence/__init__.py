@@ -1,1 +1,0 @@
-"""The d-separation prover and other questions about the graph. Knows no numbers."""

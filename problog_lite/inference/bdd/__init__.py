@@ -1,0 +1,1 @@
+"""Exact inference by binary decision diagrams."""
