@@ -9,12 +9,13 @@ from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Position, suggestion
-from problog_lite.formats.results import Imported, counted, listed
+from problog_lite.formats.results import Imported
 from problog_lite.formats.rows import Row, RowReader
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
 from problog_lite.network.variable import TRUE_FALSE, MissingCPD, Table, Variable
+from problog_lite.wording import counted, listed
 
 NOT_APPLIED = "is not applied: give evidence in the question, or with `observe`."
 

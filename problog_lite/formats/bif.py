@@ -12,10 +12,11 @@ from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
 from problog_lite.formats.exporting import Node as Written
 from problog_lite.formats.exporting import table_nodes
 from problog_lite.formats.parsing import C_COMMENT, Node, parse, place_of, subtrees, tokens
-from problog_lite.formats.results import Exported, Imported, counted
+from problog_lite.formats.results import Exported, Imported
 from problog_lite.formats.rows import Row
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
+from problog_lite.wording import counted
 
 _STRING = r'"[^"\n]*+"'
 _WORD = re.compile(rf'{_STRING}|[^\s,"]+')

@@ -7,9 +7,10 @@ from types import ModuleType
 from problog_lite import files
 from problog_lite.errors import KBError
 from problog_lite.files import FilePath
-from problog_lite.formats.results import Exported, Imported, counted
+from problog_lite.formats.results import Exported, Imported
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
+from problog_lite.wording import counted
 
 _FOREIGN = {
     ".bif": "bif",

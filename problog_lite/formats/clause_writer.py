@@ -8,9 +8,9 @@ from typing import Protocol
 
 from problog_lite.exact.numbers import Number
 from problog_lite.formats.exporting import FreshNames
-from problog_lite.formats.results import listed
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, Condition, GroundRule, Role, Rules, Table, Variable
+from problog_lite.wording import listed
 
 _Use = tuple[str, GroundRule]  # A head, and a cause of it.
 _PLAIN_FACT = re.compile(r"[a-z]\w*(\([\w,]*\))?")
@@ -79,7 +79,8 @@ class ClauseWriter:
         head, causes = self._atom(name), variable.cpd.causes
         own = [c for c in causes if not any(t.variable in self._disjunctions for t in c.body)]
         signed = [(head, c) for c in own] + [(literal(head, False), c) for c in variable.cpd.vetoes]
-        return [f"{head} :- fail."] * (not causes) + [
+        declaration = [] if causes else [f"{head} :- fail."]
+        return declaration + [
             clause_text([(self._dialect.chance(c.chance, variable), atom)], map(self.goal, c.body))
             for atom, c in signed
         ]

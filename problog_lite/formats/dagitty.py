@@ -19,7 +19,7 @@ from problog_lite.formats.parsing import (
     subtrees,
     tokens,
 )
-from problog_lite.formats.results import Exported, Imported, listed
+from problog_lite.formats.results import Exported, Imported
 from problog_lite.language.spelling import quoted, unquoted
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.variable import (
@@ -30,6 +30,7 @@ from problog_lite.network.variable import (
     Variable,
     spelled_truth,
 )
+from problog_lite.wording import listed
 
 _MARKS = {
     **{mark.value: mark for mark in Mark},

@@ -11,10 +11,10 @@ from msgspec import Struct
 from problog_lite.errors import KBError
 from problog_lite.exact.doubles import intended
 from problog_lite.exact.numbers import Number, decimal_text, written_text
-from problog_lite.formats.results import counted, listed
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables, rows_of
 from problog_lite.network.variable import Role, Variable
+from problog_lite.wording import counted, listed
 
 Respelling = Callable[[str], str]
 
@@ -109,16 +109,16 @@ def table_nodes(
 class _Decimals:
     def __init__(self, title: str) -> None:
         self._title = title
-        self._by_row: dict[int, tuple[tuple[str, ...], bool]] = {}
+        self._by_row: dict[tuple[Number, ...], tuple[tuple[str, ...], bool]] = {}
         self._rounded: dict[str, int] = {}
 
     def of(self, variable: Variable) -> tuple[tuple[str, ...], ...]:
         rows = []
         for row in rows_of(variable):
-            if id(row) not in self._by_row:
+            if (known := self._by_row.get(row)) is None:
                 fractions = [plain_number(number, variable, self._title) for number in row]
-                self._by_row[id(row)] = _row_texts(fractions)
-            texts, is_rounded = self._by_row[id(row)]
+                known = self._by_row[row] = _row_texts(fractions)
+            texts, is_rounded = known
             if is_rounded:
                 self._rounded[variable.name] = self._rounded.get(variable.name, 0) + 1
             rows.append(texts)

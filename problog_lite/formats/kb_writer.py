@@ -1,7 +1,9 @@
 """A network as the `.kb` text that a person would write for it."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from math import prod
 
 from problog_lite.exact.numbers import Number, written_text
@@ -9,7 +11,7 @@ from problog_lite.formats.atoms import atom_text, constant_text, is_operator
 from problog_lite.formats.clause_writer import ClauseWriter, bracketed, literal
 from problog_lite.formats.dagitty import lost_marks
 from problog_lite.formats.exporting import FreshNames
-from problog_lite.formats.results import Exported, listed
+from problog_lite.formats.results import Exported
 from problog_lite.language.spelling import (
     RESERVED,
     name_text,
@@ -29,6 +31,7 @@ from problog_lite.network.variable import (
     MissingCPD,
     Variable,
 )
+from problog_lite.wording import listed
 
 _LINED_ROWS = 3  # A table of more rows is a block.
 
@@ -49,6 +52,10 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     joint_of = {member.name: joint for joint in joints for member in joint}
     symbols = symbols_in(network)
     parts = [[f"param {', '.join(symbols)}"]] if symbols else []
+    spellings = Counter(name.casefold() for name in network.named)
+    undeclared = [variable.name for variable in network if variable.values == TRUE_FALSE]
+    if twins := [_name(name) for name in undeclared if spellings[name.casefold()] > 1]:
+        parts.append([f"var {', '.join(twins)}"])  # Undeclared, they would be taken for a slip.
     run: list[str] | None = None  # Clauses, and arcs, stand together without blank lines.
     for variable in network:
         if clauses.writes(variable) or type(variable.cpd) is MissingCPD:
@@ -112,10 +119,9 @@ def _table(variable: Variable, network: Network) -> list[str]:
             f"{probability_text(name, map(_condition, parents, indices))} = {_amount(row[:width])}"
             for indices, row in rows
         ]
-    cells = {id(row): row for row in written}
-    texts = {key: [*map(_cell, row[:width])] for key, row in cells.items()}
+    cells = cache(lambda row: [*map(_cell, row[:width])])  # Large tables repeat their rows.
     heading = f"table {probability_text(name, map(_name, variable.parents))}"
-    return _block(heading, parents, [(indices, texts[id(row)]) for indices, row in rows])
+    return _block(heading, parents, [(indices, cells(row)) for indices, row in rows])
 
 
 def _joints(network: Network) -> list[list[Variable]]:
@@ -162,7 +168,7 @@ def _block(
 
 def _condition(variable: Variable, index: int) -> str:
     if variable.values == TRUE_FALSE:
-        return "~" * (index != TRUE) + _name(variable.name)
+        return _name(variable.name) if index == TRUE else f"~{_name(variable.name)}"
     return f"{_name(variable.name)} = {_value(variable.values[index])}"
 
 

@@ -11,9 +11,10 @@ from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
 from problog_lite.formats.exporting import Node as Written
 from problog_lite.formats.exporting import identifier, table_nodes
 from problog_lite.formats.parsing import ESCAPED_STRING, Node, parse, place_of, subtrees, tokens
-from problog_lite.formats.results import Exported, Imported, counted
+from problog_lite.formats.results import Exported, Imported
 from problog_lite.language.spelling import quoted, unquoted
 from problog_lite.network.network import Network
+from problog_lite.wording import counted
 
 _STRINGS = f"{ESCAPED_STRING}?"
 _STATE = re.compile(rf'{ESCAPED_STRING}|[^\s,"][^\s"]*')

@@ -12,10 +12,11 @@ from problog_lite.formats.exporting import (
     renaming_notes,
     respelled,
 )
-from problog_lite.formats.results import Exported, listed
+from problog_lite.formats.results import Exported
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import TRUE_FALSE, Condition, Role, Variable
+from problog_lite.wording import listed
 
 _VARIADIC = "call call_nc try_call call_in_scope debugprint write writenl writeln error"
 # What ProbLog defines itself, by number of arguments.

@@ -1,12 +1,9 @@
-"""What readers and writers give back, and the wording that their notes share."""
-
-from collections.abc import Sequence
+"""What readers and writers give back."""
 
 from msgspec import Struct
 
 from problog_lite.network.network import Network
-
-_LISTED = 5
+from problog_lite.wording import listed as listed
 
 
 class Imported(Struct, frozen=True):
@@ -17,13 +14,3 @@ class Imported(Struct, frozen=True):
 class Exported(Struct, frozen=True):
     text: str
     notes: tuple[str, ...] = ()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def listed(items: Sequence[str]) -> str:
-    """The first few, and how many more there are."""
-    rest = len(items) - _LISTED
-    return ", ".join(items[:_LISTED]) + (f" and {rest:,} more" if rest > 0 else "")

@@ -9,7 +9,7 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Position
 from problog_lite.exact.doubles import SHORT_PLACES, intended
 from problog_lite.exact.numbers import ZERO, brief_text, decimal_parts
-from problog_lite.formats.results import counted
+from problog_lite.wording import counted
 
 Row = tuple[Fraction, ...]
 
@@ -62,7 +62,7 @@ class RowReader:
         top, bottom = map(Decimal, self._largest_miss.as_integer_ratio())
         miss = Context(prec=2).divide(top, bottom).normalize()
         size = f"{miss:f}" if -4 <= miss.adjusted() < 9 else f"{miss:e}"
-        kind = " as weights" * (self._largest_miss > _ROUNDING)
+        kind = " as weights" if self._largest_miss > _ROUNDING else ""
         rows = counted(self._rescaled, "row")
         return [f"Rescaled {rows}{kind} to sum to exactly 1; the furthest was off by {size}."]
 

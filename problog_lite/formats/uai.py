@@ -10,9 +10,10 @@ from problog_lite.errors import KBError, Position, Source
 from problog_lite.formats.assembly import NOT_APPLIED, Assembly, Family
 from problog_lite.formats.exporting import table_nodes
 from problog_lite.formats.parsing import parse, place_of
-from problog_lite.formats.results import Exported, Imported, listed
+from problog_lite.formats.results import Exported, Imported
 from problog_lite.formats.rows import Row, RowReader
 from problog_lite.network.network import Network
+from problog_lite.wording import listed
 
 _OTHER_FORMAT = "Save the network from there as BIF or XMLBIF."
 

@@ -1,4 +1,8 @@
-"""All that stands behind the bar, turned into one network and hard evidence on it."""
+"""Hard evidence on a network, to which every kind of evidence is reduced.
+
+`do` cuts arcs, and a sentence or a likelihood becomes an observed child, as in Pearl's virtual
+evidence. Engines then see nothing but observed values.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Literal, TypeVar
@@ -48,10 +52,7 @@ class ConditionedNetwork(Struct, frozen=True):
     @property
     def observed(self) -> dict[str, int]:
         """The variables that the evidence leaves a single value, each with that value."""
-        left: dict[str, set[int]] = {}
-        for name, value, holds in self.evidence:
-            values = left.setdefault(name, set(range(len(self.network[name].values))))
-            values.intersection_update([value]) if holds else values.discard(value)
+        left = self.network.allowed_values(self.evidence)
         return {name: min(values) for name, values in left.items() if len(values) == 1}
 
     def posterior(self, names: Sequence[str]) -> list[Number]:
@@ -96,7 +97,7 @@ class ConditionedNetwork(Struct, frozen=True):
             if len(texts) > 1
             else f"{''.join(texts)} has probability 0"
         )
-        after = " after `do`" * bool(self.interventions)
+        after = " after `do`" if self.interventions else ""
         place = culprits[-1].place if culprits else None
         return ImpossibleEvidenceError(f"The evidence is impossible: {cause}{after}.", place)
 
@@ -122,7 +123,7 @@ def with_event(network: Network, event: Event, text: str) -> tuple[Network, list
         if isinstance(part, Is):
             conditions += part.conditions()
         else:
-            name = f"({text})" + f"#{len(added)}" * bool(added)
+            name = f"({text})#{len(added)}" if added else f"({text})"
             added += indicator(part, unused_name(name, network.__contains__))
             conditions.append(Condition(added[-1].name, TRUE))
     return network.replacing(added) if added else network, conditions

@@ -2,7 +2,7 @@
 
 Grounding drops the rules that cannot fire, and all but one rule of a certain atom. `do` grounds
 afresh, which a written network cannot. So here the program is ground with clauses added that
-leave every atom in doubt, and what they contributed is then taken out.
+make every atom uncertain, and what they contributed is then taken out.
 """
 
 from collections.abc import Iterator
@@ -25,19 +25,19 @@ def causal_network(model: Model, whole: bool = True) -> Network:
     plain = model.whole(asked) if whole else model.network(asked).above(asked)
     if not model.clauses:
         return plain
-    doubts = Source("<do>", "\n".join(_doubts(model, plain)))
+    additions = Source("<do>", "\n".join(_open_clauses(model, plain)))
     try:
-        network = _grounded(model, doubts, plain, whole)
+        network = _grounded(model, additions, plain, whole)
     except KBError as error:
         raise KBError(
             "This program has no ground form that stays right under `do`. Keep it as rules, in a "
             f".kb or .pl file.\nWith every atom open to `do`: {error.message}",
-            None if _is_in(error.place, doubts) else error.place,
+            None if _is_in(error.place, additions) else error.place,
         ) from None
-    return Network(_without(doubts, v) for v in network if not _is_added_choice(v, doubts))
+    return Network(_without(additions, v) for v in network if not _is_added_choice(v, additions))
 
 
-def _doubts(model: Model, plain: Network) -> Iterator[str]:
+def _open_clauses(model: Model, plain: Network) -> Iterator[str]:
     """A veto, though it never fires, keeps a predicate's atoms from being certain. A chance makes
     possible each atom that may have no derivation."""
     headed = model.clause_atoms().program.headed
@@ -54,23 +54,23 @@ def _doubts(model: Model, plain: Network) -> Iterator[str]:
         yield f"0.5::{atom_text(name)}."
 
 
-def _grounded(model: Model, doubts: Source, plain: Network, whole: bool) -> Network:
-    added, errors = read_statements(doubts, problog_only=True)
+def _grounded(model: Model, additions: Source, plain: Network, whole: bool) -> Network:
+    added, errors = read_statements(additions, problog_only=True)
     raise_all(errors)
-    doubtful = Model(None, model.problog_only, model.bindings)
-    left_out = set(map(id, model.evidence_clauses))  # Their bodies would no longer be certain.
+    opened = Model(None, model.problog_only, model.bindings)
+    left_out = {each.span for each in model.evidence_clauses}  # They would be uncertain now.
     for definition in (*model.definitions, *(each for each in added if isinstance(each, Clause))):
-        if id(definition) not in left_out:
-            doubtful.add(definition)
-    names = _same_names(model, doubtful, plain)
-    network = doubtful.whole(names) if whole else doubtful.network(names).above(names)
+        if definition.span not in left_out:
+            opened.add(definition)
+    names = _same_names(model, opened, plain)
+    network = opened.whole(names) if whole else opened.network(names).above(names)
     _refuse_hidden_twins(network)
     return network
 
 
-def _same_names(model: Model, doubtful: Model, plain: Network) -> list[str]:
-    """The plain network's variables, each made known to the doubtful program."""
-    wanted, atoms = model.clause_atoms().wanted, doubtful.clause_atoms()
+def _same_names(model: Model, opened: Model, plain: Network) -> list[str]:
+    """The plain network's variables, each made known to the opened program."""
+    wanted, atoms = model.clause_atoms().wanted, opened.clause_atoms()
     for name in plain.named:
         if name in wanted:
             predicate, _, answer = wanted[name]
@@ -93,15 +93,15 @@ def _refuse_hidden_twins(network: Network) -> None:
             )
 
 
-def _without(doubts: Source, variable: Variable) -> Variable:
+def _without(additions: Source, variable: Variable) -> Variable:
     if not isinstance(cpd := variable.cpd, Rules):
         return variable
-    causes = [cause for cause in cpd.causes if not _is_in(cause.place, doubts)]
+    causes = [cause for cause in cpd.causes if not _is_in(cause.place, additions)]
     return rule_head(variable.name, causes, cpd.vetoes, variable.role)
 
 
-def _is_added_choice(variable: Variable, doubts: Source) -> bool:
-    return variable.role is Role.CHOICE and _is_in(variable.place, doubts)
+def _is_added_choice(variable: Variable, additions: Source) -> bool:
+    return variable.role is Role.CHOICE and _is_in(variable.place, additions)
 
 
 def _is_in(place: Position | None, source: Source) -> bool:

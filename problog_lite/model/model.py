@@ -22,11 +22,10 @@ if TYPE_CHECKING:
     from problog_lite.rules.atoms import Atoms, Instance
 
 _DIGITS = re.compile("[0-9]+")
-_DERIVED = ("symbols", "atoms", "names", "tabled", "evidence", "_static", "_everything")
 
 
 class Model:
-    """Statements may be added at any time. Nothing is built until something needs it.
+    """All its statements are added first. Nothing is built until a question needs it.
 
     A model that was `imported` from another format is that network, and takes no statements.
     """
@@ -48,9 +47,6 @@ class Model:
 
     def add(self, definition: Definition) -> list[str]:
         """Returns the variables of tables that it touches. After an error, build a new model."""
-        for name in _DERIVED:
-            self.__dict__.pop(name, None)
-        self._last = None
         self.definitions.append(definition)
         match definition:
             case syntax.Params():

@@ -18,7 +18,8 @@ def chances_of(clause: Clause, bindings: Bindings, symbols: Symbols) -> tuple[Nu
     values = [_value(term, bindings, symbols) for term in terms]
     chances = tuple(map(probability, _without_noise(values) if len(values) > 1 else values))
     if len(chances) > 1 and isinstance(total := sum(chances, ZERO), Fraction) and total > 1:
-        hint = " Numbers are exact as written: write a sixth as 1/6." * (total < Fraction(21, 20))
+        is_near = total < Fraction(21, 20)
+        hint = " Numbers are exact as written: write a sixth as 1/6." if is_near else ""
         raise KBError(
             f"The probabilities of this disjunction sum to {brief_text(total)}, which is more "
             f"than 1.{hint}"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import ONE, ZERO
-from problog_lite.language.syntax import Clause
+from problog_lite.language.syntax import Clause, Span
 from problog_lite.language.terms import atom_name, term_text
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import (
@@ -20,7 +20,7 @@ from problog_lite.network.variable import (
 from problog_lite.rules.calls import Call, Derivation, Premise, Solution
 from problog_lite.rules.unification import Arguments, resolved
 
-ChoiceKey = tuple[int, Arguments]  # A clause, by identity, and its ground instance.
+_Instance = tuple[Span, Arguments]  # A clause, by where it stands, and its ground instance.
 _Body = tuple[Derivation, tuple[Condition, ...]]
 
 
@@ -32,8 +32,8 @@ class Exporter:
         self._conditions: dict[Solution, Condition] = {}
         self._heads: dict[str, tuple[Role, list[_Body], list[_Body]]] = {}
         self._unread: list[tuple[str, Solution]] = []
-        self._uses: Counter[ChoiceKey] = Counter()
-        self._choices: dict[ChoiceKey, Variable] = {}
+        self._uses: Counter[_Instance] = Counter()
+        self._choices: dict[_Instance, Variable] = {}
         self._choice_names: set[str] = set()
 
     def add(self, solution: Solution) -> Condition:
@@ -113,7 +113,7 @@ class Exporter:
     def _choice(self, derivation: Derivation, clause: Clause) -> Variable:
         place = clause.span.place
         instance = ",".join(map(term_text, derivation.instance))
-        name = f"choice@{place.line}" + f"[{instance}]" * bool(instance)
+        name = f"choice@{place.line}[{instance}]" if instance else f"choice@{place.line}"
         if name in self._choice_names:
             name = f"{name}#{len(self._choices) + 1}"
         self._choice_names.add(name := unused_name(name, self._heads.__contains__))
@@ -121,7 +121,7 @@ class Exporter:
         values: dict[str, None] = {}
         for head in clause.heads:
             atom = atom_name(head.functor, resolved(head.arguments, bindings))  # type: ignore[arg-type]
-            values[unused_name("~" * head.negated + atom, values.__contains__)] = None
+            values[unused_name(f"~{atom}" if head.negated else atom, values.__contains__)] = None
         values[unused_name("none", values.__contains__)] = None
         row = (*derivation.chances, 1 - sum(derivation.chances, ZERO))
         return Variable(name, tuple(values), (), Table((row,)), place, role=Role.CHOICE)
@@ -140,8 +140,9 @@ def defined_both_ways(name: str, place: Position | None) -> KBError:
     )
 
 
-def _key(derivation: Derivation) -> ChoiceKey:
-    return id(derivation.rule.clause), derivation.instance
+def _key(derivation: Derivation) -> _Instance:
+    assert derivation.rule.clause
+    return derivation.rule.clause.span, derivation.instance
 
 
 def _first_clause(solution: Solution) -> Position | None:

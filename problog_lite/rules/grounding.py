@@ -1,7 +1,16 @@
-"""Grounding by tabled resolution, from a work list, so that any recursion ends or is refused.
+"""Ground a program: find the ground rules that a goal needs, by tabled resolution.
 
-Each distinct call is solved once. Its answers, and the ground bodies that derive them, are the
-part of the ground program that the call needs.
+Each distinct call is solved once, as in Tamaki and Sato's OLDT, so left recursion ends. Its
+answers, and the ground bodies that derive them, are the relevant ground program of Fierens et al.
+(2015). A work list takes the place of recursion, so that a goal that never ends is refused.
+
+>>> from problog_lite.language.reading import read_statements
+>>> from problog_lite.errors import Source
+>>> from problog_lite.language.terms import Var
+>>> clauses, _ = read_statements(Source("", "0.5::e(a,b). e(b,c). r(Y) :- e(a,X), e(X,Y)."))
+>>> program = Program(clauses, {}, {})
+>>> list(Grounder(program).solve(program.predicate("r", 1), (Var("Y"),)).solutions)
+[('c',)]
 """
 
 from collections import Counter

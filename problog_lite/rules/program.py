@@ -35,6 +35,10 @@ Atom = tuple[str, Arguments]
 
 _MINUS_HEAD = re.compile(r"(?s)(?:.*?::)?\s*-")
 _NOT_A_NEGATION = "In a ProbLog program -a is not a negation. Write \\+a."
+_HEAD_HINTS = {
+    "=": " A many-valued variable takes P(...) lines.",
+    ":": " A probability takes two colons: 0.3::rain.",
+}
 _CONTROL = frozenset({(",", 2), (";", 2), ("not", 1), ("::", 2), ("->", 2), (":", 2), (".", 2)})
 
 
@@ -152,8 +156,7 @@ class Program:
     def _home(self, head: Head) -> Predicate:
         indicator = (head.functor, len(head.arguments))
         if indicator in BUILTINS or indicator in _CONTROL:
-            hint = " A many-valued variable takes P(...) lines." * (head.functor == "=")
-            hint += " A probability takes two colons: 0.3::rain." * (head.functor == ":")
+            hint = _HEAD_HINTS.get(head.functor, "")
             raise KBError(
                 f"{head.functor}/{indicator[1]} is built in, so no clause may define it.{hint}"
             )

@@ -1,4 +1,11 @@
-"""Bindings of logic variables. Nothing here recurses, as lists may be very long."""
+"""Unification, with the occurs check (Russell and Norvig, section 9.2).
+
+Nothing here recurses, as lists may be very long.
+
+>>> bindings = {}
+>>> unify((Var("X"), "b"), ("a", Var("Y")), bindings), resolved((Var("X"), Var("Y")), bindings)
+(True, ('a', 'b'))
+"""
 
 from collections.abc import Callable, Mapping
 from functools import cache

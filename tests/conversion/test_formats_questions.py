@@ -56,7 +56,6 @@ def test_show_ground_can_be_pasted_back_under_do(query):
 
 @pytest.mark.filterwarnings("ignore")
 def test_pgmpy_gets_the_rules_that_only_do_wakes():
-    pytest.importorskip("pgmpy")
     model = problog_lite.parse("rich. 0.25::lucky. glad :- rich. glad :- lucky.")
     assert problog_lite.from_pgmpy(model.to_pgmpy()).prob("glad | do(~rich)") == F(1, 4)
     with pytest.raises(KBError, match="hold evidence"):

@@ -155,6 +155,11 @@ def test_refusals(load, text, cause):
         load(text)
 
 
+def test_names_that_differ_only_in_case_survive_a_kb_file(load, tmp_path):
+    load("dag { x -> X -> y }").save(tmp_path / "a.kb")
+    assert set(problog_lite.load(tmp_path / "a.kb").to_networkx().edges) == {("x", "X"), ("X", "y")}
+
+
 def test_a_hyphen_never_splits_a_name(load):
     with pytest.raises(KBError, match="needs quotes"):
         load("dag { age -> covid-19; covid-19 -> death }")

@@ -108,7 +108,8 @@ def test_programs_load_back_to_the_same_answers(tmp_path, extension):
 
 @pytest.mark.filterwarnings("ignore")
 def test_problog_gives_the_same_answers(tmp_path):
-    problog = pytest.importorskip("problog")
+    import problog.program
+
     for seed in range(12):
         groups, path = random_program(seed), tmp_path / "a.pl"
         catalogue.write(Network(variable for group in groups for variable in group), path)

@@ -164,7 +164,7 @@ def test_a_missing_package_is_named(monkeypatch):
 
 @pytest.mark.filterwarnings("ignore")
 def test_pgmpy():
-    models = pytest.importorskip("pgmpy.models")
+    from pgmpy import models
     from pgmpy.factors.discrete import TabularCPD
 
     for seed in range(10):

@@ -51,18 +51,16 @@ class TableDraft:
                 f"{limits.TABLE_CELLS:,} cells. Rules need no table: 0.8::effect :- cause.",
                 self.place,
             )
-        in_block = {id(r) for r in readings if r.cube == {} and _is_table_line(r.row)}
         self.marginals = [
-            r for r in readings if self.parents and r.cube == {} and id(r) not in in_block
+            r for r in readings if self.parents and r.cube == {} and not _is_table_line(r.row)
         ]
-        stated = {id(reading) for reading in self.marginals}
-        self.lines = self._spread([r for r in readings if id(r) not in stated])
+        self.lines = self._spread([r for r in readings if r not in self.marginals])
         self.rows = self._merged()
 
     def variable(self, rows: Sequence[Entries] | None = None) -> Variable:
         """The finished variable. `rows` is the table after a marginal has filled it in."""
         rows = rows or self.rows
-        if any(None in row for row in {id(row): row for row in rows}.values()):
+        if any(entry is None for row in rows for entry in row):
             raise self._missing(rows)
         return self.with_cpd(Table(tuple(rows)))  # type: ignore[arg-type]
 
@@ -121,17 +119,16 @@ class TableDraft:
 
     def _merged(self) -> list[Entries]:
         # Rows given by the same lines are worked out once, and are then one object.
-        merged: dict[tuple[int, ...], Entries] = {}
+        merged: dict[tuple[Reading, ...], Entries] = {}
         rows, errors = [], []
         for index, readings in enumerate(self.lines):
-            key = tuple(map(id, readings))
-            if key not in merged:
+            if readings not in merged:
                 try:
-                    merged[key] = self.completed(readings, lambda: self.row_text(index))  # noqa: B023
+                    merged[readings] = self.completed(readings, lambda: self.row_text(index))  # noqa: B023
                 except KBError as error:
                     errors.append(error)
-                    merged[key] = ()
-            rows.append(merged[key])
+                    merged[readings] = ()
+            rows.append(merged[readings])
         raise_all(errors)
         return rows
 
@@ -140,7 +137,7 @@ class TableDraft:
         wanted = [f"\n  {text}" for text in islice(self._wanted(rows, gaps), _NAMED_ROWS)]
         count = "a row" if len(gaps) == 1 else f"{len(gaps):,} rows"
         rest = probability_text(name_text(self.name), ["otherwise"])
-        more = f"\nOne line can cover all the rest: {rest} = ..." * (len(gaps) > _NAMED_ROWS)
+        more = f"\nOne line can cover all the rest: {rest} = ..." if gaps[_NAMED_ROWS:] else ""
         first = wanted[0].strip().partition(") = ")[0]
         message = f"The table of {self.name} lacks {count}: {first}) is not given.\nAdd:"
         return IncompleteError(f"{message}{''.join(wanted)}{more}", self.place)

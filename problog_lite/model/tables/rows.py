@@ -15,7 +15,7 @@ from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
 Cube = dict[str, frozenset[int]]  # The values that a line covers, of each parent that it names.
 
 
-class Reading(Struct, frozen=True):
+class Reading(Struct, frozen=True, eq=False):
     row: syntax.Row
     cube: Cube | None  # None for `otherwise`.
     entries: dict[int, Number]  # By the index of the subject's value.
