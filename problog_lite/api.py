@@ -31,7 +31,7 @@ from problog_lite.model.loading import Loaded, read_file, read_text
 from problog_lite.model.model import Model
 from problog_lite.network.variable import Condition
 from problog_lite.questions import file_commands, registry
-from problog_lite.questions.answer import Answer, renderer
+from problog_lite.questions.answer import Answer
 from problog_lite.questions.probabilities import probability_of, require_every_atom
 
 if TYPE_CHECKING:
@@ -162,7 +162,7 @@ class KnowledgeBase:
 
         sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
         groups = [list(map(self._name, names)) for names in sets]
-        return proof_between(groups, self.context)[1].with_footnotes()
+        return registry.noted(proof_between(groups, self.context)[1])
 
     @_one_at_a_time
     def save(self, path: FilePath) -> tuple[str, ...]:
@@ -190,8 +190,10 @@ class KnowledgeBase:
 
     @_one_at_a_time
     def _repr_mimebundle_(self, /, **_: object) -> dict[str, str]:
+        from problog_lite.render.notebook import graph_bundle
+
         try:
-            return dict(renderer("notebook").graph_bundle(self.ask("draw")))
+            return graph_bundle(self.ask("draw"))  # type: ignore[arg-type]
         except KBError as error:
             return {"text/plain": f"{self!r}\n{error.message}"}
 

@@ -109,9 +109,17 @@ def _structure_key(
 def _algebra_key(right: Answer, within: Fraction | None) -> Key:
     from problog_lite.exact.formula import symbol
     from problog_lite.grading.solution_key import SolutionsKey
+    from problog_lite.questions.expected import ExpectedNumber, ExpectedSolutions
     from problog_lite.questions.sensitivity import Sensitivity
     from problog_lite.questions.solving import Solutions
 
+    expected = right.expected()
+    if isinstance(expected, ExpectedSolutions):
+        return SolutionsKey(expected, within)  # type: ignore[arg-type, unused-ignore]
+    if isinstance(expected, ExpectedNumber):
+        key = NumberKey(expected.number, within)
+        key.own_symbols = {name: symbol(name) for name in expected.symbols}
+        return key
     if isinstance(right, Solutions):
         return SolutionsKey(right, within)
     assert isinstance(right, Sensitivity)

@@ -1,45 +1,100 @@
-"""What every answer has in common, and the one seam through which it reaches `render`."""
+"""What every answer has in common: it shows itself as blocks, as JSON and as a value to mark."""
 
-from importlib import import_module
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar, TypeAlias
 
 from msgspec import Struct
-from msgspec.structs import replace
+
+from problog_lite.render.document import Block, footnote
+from problog_lite.render.text import PLAIN, Terminal, blocks_text
+from problog_lite.wording import listed
+
+if TYPE_CHECKING:
+    from problog_lite.questions.expected import Expected
+
+Json: TypeAlias = dict[str, object]
+
+_SHOWN_OBSERVATIONS = 12
 
 
 class Answer(Struct, frozen=True, kw_only=True):
-    """A frozen answer. Engines fill in their own fields, and the asking fills in these."""
+    """A frozen answer. A family adds its own fields, and the registry fills in these."""
 
-    view: ClassVar[str]  # The module of `render.views` that describes this kind of answer.
+    view: ClassVar[str]
 
     question: str = ""
     label: str | None = None
     observed: tuple[str, ...] = ()  # The standing evidence that the answer takes into account.
     notes: tuple[str, ...] = ()
 
-    def with_footnotes(self) -> Self:
-        """With the footnotes of its view among its `notes`, so that programs get them too."""
-        notes = (*self.notes, *renderer("views").footnotes(self))
-        return replace(self, notes=tuple(dict.fromkeys(notes)))
+    # What a family defines.
+
+    def blocks(self) -> list[Block]:
+        """What the answer shows below its question."""
+        from importlib import import_module
+
+        return list(import_module(f"problog_lite.render.views.{self.view}").describe(self))
+
+    def json_keys(self) -> Json:
+        """Its own keys in JSON, of which `kind` is one."""
+        from importlib import import_module
+
+        return dict(import_module(f"problog_lite.render.views.{self.view}").record(self))
+
+    def footnotes(self) -> tuple[str, ...]:
+        """The notes that `blocks` shows in their place. The registry adds them to `notes`."""
+        from problog_lite.render.views import footnotes
+
+        return tuple(footnotes(self)) if hasattr(self, "view") else ()
+
+    def expected(self) -> "Expected":
+        """The value that marks someone's answer to the same question."""
+        from problog_lite.questions.expected import Unmarkable
+
+        return Unmarkable("This question")
+
+    # What is made of those.
+
+    @property
+    def heading(self) -> str:
+        return f"{self.label}: {self.question}" if self.label else self.question
+
+    def document(self) -> list[Block]:
+        """Its blocks, then the evidence and the other notes."""
+        shown = self.blocks()
+        if self.observed:
+            shown.append(footnote(f"Observed: {listed(self.observed, _SHOWN_OBSERVATIONS)}"))
+        in_place = self.footnotes()
+        return shown + [footnote(f"Note: {note}") for note in self.notes if note not in in_place]
+
+    def terminal_text(self, terminal: Terminal = PLAIN) -> str:
+        return blocks_text(self.document(), terminal)
 
     def __str__(self) -> str:
-        return str(renderer("text").answer_text(self))
+        return self.terminal_text()
 
     def __repr__(self) -> str:
-        return str(self)
+        return self.terminal_text()
 
     def latex(self) -> str:
         """LaTeX for the body of a document."""
-        return str(renderer("latex").answer_latex(self))
+        from problog_lite.render.latex import blocks_latex
 
-    def json(self) -> dict[str, Any]:
-        """The object that `--json` prints."""
-        return dict(renderer("records").answer_record(self))
+        return blocks_latex(self.document(), self.heading)
 
     def _repr_markdown_(self) -> str:
-        return str(renderer("notebook").answer_markdown(self))
+        from problog_lite.render.notebook import blocks_markdown
 
+        return blocks_markdown(self.document(), self.heading)
 
-def renderer(name: str) -> Any:
-    """A module of `render`, which stands above this layer and so is only looked up by name."""
-    return import_module(f"problog_lite.render.{name}")
+    def json(self) -> Json:
+        """The object that `--json` prints."""
+        keys = self.json_keys()
+        extras = {"label": self.label, "observed": [*self.observed], "notes": [*self.notes]}
+        present = {key: value for key, value in extras.items() if value}
+        return {"kind": keys["kind"], "question": self.question, **keys, **present}
+
+    def json_lines(self) -> list[Json]:
+        """The lines of `--json`, of which only a query has several."""
+        from problog_lite.render.records import answer_lines
+
+        return answer_lines(self)

@@ -1,8 +1,9 @@
 """Send each question to its engine. Engines are imported only when they are needed."""
 
 from importlib import import_module
+from typing import TypeVar
 
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 
 from problog_lite.errors import KBError, raise_all
 from problog_lite.exact.numbers import brief_text
@@ -11,6 +12,9 @@ from problog_lite.language.arithmetic import evaluate
 from problog_lite.model.checking import errors_in
 from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer
+from problog_lite.questions.kind import QuestionKind
+
+_Answer = TypeVar("_Answer", bound=Answer)
 
 # The module and function for each kind of question, and whether evidence plays a part in it.
 _ENGINES: dict[type, tuple[str, str, bool]] = {
@@ -30,12 +34,31 @@ _ENGINES: dict[type, tuple[str, str, bool]] = {
     asks.BestObservation: ("best_observation", "answer_best_observation", True),
     asks.Solve: ("solving", "answer_solve", True),
     asks.Sensitivity: ("solving", "answer_sensitivity", True),
-    asks.Why: ("why", "answer_why", False),
     asks.Show: ("commands", "answer_show", False),
     asks.Check: ("check", "answer_check", False),
 }
+# The module of each keyword, and the name there of its `QuestionKind`.
+QUESTIONS = {
+    "why": "why.WHY",
+}
 _NAMED_CLAUSES = 5
 COMMANDS = (asks.Observe, asks.Forget, asks.SetRules)
+
+
+def kind_of(keyword: str) -> QuestionKind:
+    module, name = QUESTIONS[keyword].rsplit(".", 1)
+    kind: QuestionKind = getattr(import_module(f"problog_lite.questions.{module}"), name)
+    return kind
+
+
+def is_command(ask: asks.Ask) -> bool:
+    """Whether it changes the context of the questions after it, and has no answer of its own."""
+    return isinstance(ask.question, COMMANDS)
+
+
+def noted(found: _Answer) -> _Answer:
+    """With its footnotes among its `notes`, so that programs get them too."""
+    return replace(found, notes=tuple(dict.fromkeys((*found.notes, *found.footnotes()))))
 
 
 def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
@@ -52,13 +75,20 @@ def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
 
 
 def answer(ask: asks.Ask, context: Context) -> Answer:
-    return computed(ask, context).with_footnotes()
+    return noted(computed(ask, context))
 
 
 def computed(ask: asks.Ask, context: Context) -> Answer:
     """For marking, where the answer's own view, and so its footnotes, may never be shown."""
     if isinstance(ask.question, COMMANDS):
         raise KBError("This is a command, so it has no answer.", ask.place)
+    if (keyword := type(ask.question).__name__.lower()) in QUESTIONS:
+        kind = kind_of(keyword)
+        try:
+            result = kind.answer(bound(ask, context), *astuple(ask.question))
+        except KBError as error:
+            raise error.at(ask.place) from None
+        return _titled(result, ask, context if kind.uses_evidence else None)
     module, function, uses_evidence = _ENGINES[type(ask.question)]
     package = "grading" if module == "check" else "questions"
     engine = getattr(import_module(f"problog_lite.{package}.{module}"), function)
@@ -71,7 +101,7 @@ def computed(ask: asks.Ask, context: Context) -> Answer:
 
 def titled(found: Answer, ask: asks.Ask, context: Context) -> Answer:
     """`answer`, for what an engine has found already."""
-    return _titled(found, ask, context).with_footnotes()
+    return noted(_titled(found, ask, context))
 
 
 def _titled(found: Answer, ask: asks.Ask, context: Context | None) -> Answer:

@@ -87,5 +87,9 @@ def line(*parts: Inline, indent: int = 0, remark: str = "", tone: Tone = "plain"
     return Line(parts, indent, remark, tone)
 
 
+def footnote(text: str) -> Line:
+    return Line((text,), tone="faint")
+
+
 def math(*parts: "str | Identifier | Value | Ratio | SumOver | Math") -> Math:
     return Math(parts)

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import zip_longest
 
-from problog_lite.questions.answer import Answer
 from problog_lite.render.document import (
     Bar,
     Block,
@@ -23,8 +22,7 @@ from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.figure import Figure
 from problog_lite.render.tex_letters import escaped, printed_width, typewritten
 from problog_lite.render.tex_math import Notation
-from problog_lite.render.text import heading_text, with_shortening_note
-from problog_lite.render.views import blocks
+from problog_lite.render.text import with_shortening_note
 
 _MATH = Notation(lambda text: f"\\text{{{escaped(text)}}}", "\\allowbreak ")
 _FONTS: dict[Tone, str] = {
@@ -41,10 +39,6 @@ _TABLE_SIZES = ((62, ""), (76, "\\footnotesize"), (88, "\\scriptsize"))  # By le
 _TABLE_ROWS = 20  # A tabular cannot break across pages, so a long one comes in parts.
 _BAR_LETTERS = 14
 _LEGIBLE_NODES, _LEGIBLE_ARCS = 60, 150
-
-
-def answer_latex(answer: Answer) -> str:
-    return blocks_latex(blocks(answer), heading_text(answer))
 
 
 def blocks_latex(shown: Sequence[Block], heading: str = "") -> str:

@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.questions.answer import Answer
 from problog_lite.questions.drawing import Drawing
 from problog_lite.render.document import Bar, Block, Grid, Inline, Line, Picture, Verbatim
 from problog_lite.render.parts import part_text
@@ -16,8 +15,7 @@ from problog_lite.render.pictures.marking import figure_of
 from problog_lite.render.pictures.mermaid import mermaid_text
 from problog_lite.render.pictures.terminal import terminal_text
 from problog_lite.render.tex_math import Notation
-from problog_lite.render.text import heading_text, printable, with_shortening_note
-from problog_lite.render.views import blocks
+from problog_lite.render.text import printable, with_shortening_note
 
 # MathJax's `\text` takes no commands, so these signs stand outside it.
 _MATH_SIGNS = {
@@ -38,10 +36,6 @@ _MATH_SIGNS = {
 }
 _MATH_SIGN = re.compile(f"([{re.escape(''.join(_MATH_SIGNS))}])")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@]|:(?=//)|(?<=www)\.")
-
-
-def answer_markdown(answer: Answer) -> str:
-    return blocks_markdown(blocks(answer), heading_text(answer))
 
 
 def blocks_markdown(shown: Sequence[Block], heading: str = "") -> str:

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
+from typing import Any
 
 from msgspec import Struct
 
-from problog_lite.questions.answer import Answer
 from problog_lite.render.document import (
     Block,
     Grid,
@@ -21,7 +21,6 @@ from problog_lite.render.document import (
 )
 from problog_lite.render.parts import Part, part_text
 from problog_lite.render.values import is_shortened
-from problog_lite.render.views import blocks
 
 _REMARK_COLUMN = 72
 _COLOURS: dict[Tone, str] = {"good": "32", "bad": "31", "faint": "2", "strong": "1"}
@@ -42,8 +41,8 @@ class Terminal(Struct, frozen=True):
 PLAIN = Terminal()
 
 
-def answer_text(answer: Answer, terminal: Terminal = PLAIN) -> str:
-    return blocks_text(blocks(answer), terminal)
+def answer_text(answer: Any, terminal: Terminal = PLAIN) -> str:
+    return str(answer.terminal_text(terminal))
 
 
 def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
@@ -57,8 +56,8 @@ def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
     return "\n".join(lines)
 
 
-def heading_text(answer: Answer) -> str:
-    return f"{answer.label}: {answer.question}" if answer.label else answer.question
+def heading_text(answer: Any) -> str:
+    return str(answer.heading)
 
 
 def with_shortening_note(shown: Sequence[Block]) -> Sequence[Block]:

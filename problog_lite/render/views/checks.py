@@ -4,14 +4,11 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from msgspec.structs import replace
-
 from problog_lite.exact.numbers import Number
 from problog_lite.grading.marking import Checked
 from problog_lite.questions.probabilities import ConditionalTable, Distribution
 from problog_lite.render.document import Block, Inline, Tone, Value, line
 from problog_lite.render.values import rounded_text, short_decimal, value_keys
-from problog_lite.render.views import blocks, own_keys
 
 _LONG_TEXT = 400
 _LONG_LIST = 16
@@ -31,10 +28,11 @@ def describe(answer: Checked) -> list[Block]:
     opening = f"{heading} The {'exact ' * answer.passed}answer is"
     tone: Tone = "good" if answer.passed else "bad"
     shown: list[Block] = [line(f"{opening} ", right_value(answer), ".", tone=tone)]
-    if isinstance(answer.right, Distribution | ConditionalTable) or answer.right.view in _IN_FULL:
+    is_table = isinstance(answer.right, Distribution | ConditionalTable)
+    if is_table or type(answer.right).__name__.lower() in _IN_FULL:
         shown = [
             line(f"{opening}:", tone=tone),
-            *blocks(replace(answer.right, observed=(), notes=())),
+            *answer.right.blocks(),
         ]
     return shown + [line(sentence, indent=1) for sentence in advice(answer)]
 
@@ -45,7 +43,7 @@ def record(answer: Checked) -> dict[str, Any]:
     if len(answer.right_numbers) == 1:
         right = value_keys(answer.right_numbers[0])
     if isinstance(answer.right, Distribution):
-        right["values"] = own_keys(answer.right)["values"]
+        right["values"] = answer.right.json_keys()["values"]
     slips = [{"kind": slip.kind, "text": slip.text} for slip in answer.slips]
     extras = {"answer": answer.given, "slips": slips, "feedback": " ".join(advice(answer))}
     return keys | right | extras
