@@ -115,20 +115,41 @@ def connected_components(
     return components
 
 
-def topological_order(nodes: Iterable[str], parents: Neighbours) -> list[str]:
+def topological_order(
+    nodes: Iterable[_Node], parents: Callable[[_Node], Iterable[_Node]]
+) -> list[_Node]:
     """The nodes and their ancestors in depth-first order, each after its parents if it can be."""
-    order: list[str] = []
-    seen: set[str] = set()
-    stack = [("", iter(nodes))]
-    while stack:
-        for parent in stack[-1][1]:
-            if parent not in seen:
-                seen.add(parent)
-                stack.append((parent, iter(parents(parent))))
+    order: list[_Node] = []
+    seen: set[_Node] = set()
+    path: list[_Node] = []
+    unvisited = [iter(nodes)]
+    while unvisited:
+        for node in unvisited[-1]:
+            if node not in seen:
+                seen.add(node)
+                path.append(node)
+                unvisited.append(iter(parents(node)))
                 break
         else:
-            order.append(stack.pop()[0])
-    return order[:-1]
+            unvisited.pop()
+            if path:
+                order.append(path.pop())
+    return order
+
+
+def topological_generations(parents: Mapping[_Node, Iterable[_Node]]) -> list[list[_Node]]:
+    """The roots, then the nodes whose parents are all roots, and so on, each in the order given.
+
+    >>> topological_generations({"A": [], "B": [], "C": ["A", "D"], "D": ["B"]})
+    [['A', 'B'], ['D'], ['C']]
+    """
+    depth: dict[_Node, int] = {}
+    for node in topological_order(parents, parents.__getitem__):
+        depth[node] = max((depth[parent] + 1 for parent in parents[node]), default=0)
+    generations: list[list[_Node]] = [[] for _ in set(depth.values())]
+    for node in parents:
+        generations[depth[node]].append(node)
+    return generations
 
 
 def cycles(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:

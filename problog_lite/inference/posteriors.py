@@ -26,7 +26,9 @@ from problog_lite.inference.elimination.variable_elimination import (
 )
 from problog_lite.inference.lowering import Lowered, lowered
 from problog_lite.inference.progress import one_by_one
+from problog_lite.inference.sampling.tallies import Method, Tally
 from problog_lite.inference.weights import Weight, product
+from problog_lite.network.events import Event
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition
 
@@ -132,6 +134,40 @@ def marginals(
     from problog_lite.inference.elimination.floats import approximately
 
     return dict(zip(names, map(_shares, approximately(problem, weights)), strict=True))
+
+
+def estimated_seconds(
+    network: Network, targets: Sequence[str], evidence: Evidence, patience: float = 0
+) -> float:
+    """What `posterior` would cost by elimination. It is the same on every machine."""
+    program = lowered(network, [*targets, *[condition.variable for condition in evidence]])
+    problem = Problem(program.network, targets, evidence)
+    return make_plan(problem, problem.kept, patience=patience).cost
+
+
+def sampling_network(network: Network, targets: Sequence[str], evidence: Evidence) -> Network:
+    """The variables that `sample` has to draw, with no cycles among them."""
+    wanted = [*targets, *[condition.variable for condition in evidence]]
+    return lowered(network, wanted).network.above(wanted)
+
+
+def sample(
+    network: Network,
+    target: Event | Sequence[str],
+    evidence: Evidence,
+    method: Method,
+    samples: int,
+    seed: int,
+) -> Tally | None:
+    """Estimate from a `sampling_network`. None if no sample agrees with the evidence."""
+    allowed = network.allowed_values(evidence)
+    if method == "gibbs":
+        from problog_lite.inference.sampling.gibbs import gibbs_tally
+
+        return gibbs_tally(network, target, allowed, samples, seed)
+    from problog_lite.inference.sampling.forward import forward_tally
+
+    return forward_tally(network, target, allowed, samples, seed, method == "weighting")
 
 
 def _suits_propagation(

@@ -13,7 +13,10 @@ import numpy as np
 from problog_lite import limits
 from problog_lite.errors import ImpossibleEvidenceError, KBError
 from problog_lite.graph.dag import reachable
+from problog_lite.inference.sampling.forward import laws_of
 from problog_lite.inference.sampling.sampled_cpds import Array, SampledCPD
+from problog_lite.inference.sampling.tallies import Allowed
+from problog_lite.network.network import Network
 
 _SEARCHED_STATES = 1 << 18
 _INSTEAD = "Likelihood weighting works here: sample P(...) by weighting."
@@ -42,6 +45,11 @@ def families_of(cpds: Sequence[SampledCPD]) -> list[Family]:
         cells = logs.reshape(cpd.size, *cpd.sizes)
         families.append(Family(cpd.name, (cpd.name, *cpd.parents), cells))
     return families
+
+
+def check_ergodic(network: Network, allowed: Allowed) -> None:
+    """Refuse a network in which Gibbs sampling could not reach every possible state."""
+    check_traps(families_of(laws_of(network, allowed)))
 
 
 def check_traps(families: Sequence[Family]) -> None:

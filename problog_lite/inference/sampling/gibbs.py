@@ -113,6 +113,6 @@ def _tally(counts: Array) -> Tally:
         min(samples, p * (1 - p) / variance) if variance > 0 else chains
         for p, variance in zip(shares, variances, strict=True)
     ]
-    errors = tuple(map(standard_error, variances, worth))
+    errors = tuple(map(float, map(standard_error, variances, worth)))
     effective = worth[int(np.argmax(variances))]
-    return Tally(tuple(shares.tolist()), tuple(map(float, errors)), int(samples), float(effective))
+    return Tally(tuple(shares.tolist()), errors, int(samples), float(effective), chains)

@@ -18,6 +18,7 @@ class Tally(Struct, frozen=True):
     errors: tuple[float, ...]
     kept: int  # The samples whose weight is not 0.
     effective: float  # How many independent samples of equal weight these are worth.
+    chains: int = 0  # Of Gibbs sampling.
 
 
 def allowed_values(network: Network, evidence: Sequence[Condition]) -> Allowed:
