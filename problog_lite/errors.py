@@ -1,16 +1,18 @@
-"""`KBError`, its few kinds, and the places in a text that they point at."""
+"""Positions and spans in a text, the diagnostics that point at them, and `KBError`."""
 
 import os.path
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Literal
 
 from msgspec import Struct
 
 _EXCERPT_WIDTH = 100
 _LISTED_ERRORS = 20
 _SHOWN_LINES = 4
+_TOKEN = r"""[0-9]*\.[0-9]+|\w+|"[^"\n]*"|'[^'\n]*'|.?"""
 
 
 class Source:
@@ -59,18 +61,86 @@ class Position(Struct, frozen=True, gc=False):
         return f"  {shown}\n  {' ' * (self.column - 1 - start)}^"
 
 
-class KBError(Exception):
-    """Any error that a user can cause."""
+class Span(Struct, frozen=True, gc=False):
+    """A stretch of a source, from `place` up to the offset `end`."""
 
-    def __init__(self, message: str, place: Position | None = None) -> None:
+    place: Position
+    end: int
+
+    @property
+    def text(self) -> str:
+        return self.place.source.text[self.place.offset : self.end]
+
+
+class Fix(Struct, frozen=True):
+    """An edit that mends a mistake. With an empty `span`, it inserts."""
+
+    span: Span
+    replacement: str
+
+
+class Diagnostic(Struct, frozen=True):
+    """An error or a warning, as data for an editor. It prints as `robot.kb:4: message`."""
+
+    span: Span
+    severity: Literal["error", "warning"]
+    message: str
+    fix: Fix | None = None
+
+    def __str__(self) -> str:
+        return f"{self.span.place}: {self.message}"
+
+
+class Suggestion(str):
+    """The sentence ` Did you mean X?`, which also knows X and the word that X would replace."""
+
+    word: str
+    replacement: str
+
+    def fix_at(self, place: Position) -> Fix | None:
+        """The edit, if the word stands at the place, or just once in the rest of its line."""
+        rest = place.line_text[place.column - 1 :]
+        word = rf"(?<!\w){re.escape(self.word)}(?!\w)"
+        found = [*re.finditer(word, rest)] or [*re.finditer(word, rest, re.IGNORECASE)]
+        if not found or (len(found) > 1 and found[0].start() > 0):
+            return None
+        start, end = (place.offset + offset for offset in found[0].span())
+        is_quoted = rest[: found[0].start()].endswith(tuple("\"'“‘"))
+        if not (is_quoted or re.fullmatch(r"\w+(?: = \w+|\([\w,]+\))?", self.replacement)):
+            return None  # It may need quotes, whose kind depends on the statement.
+        return Fix(Span(Position(place.source, start), end), self.replacement)
+
+
+class KBError(Exception):
+    """Any error that a user can cause.
+
+    Its `hint` is a `Fix`, or the `suggestion` that its message holds, for an editor to apply.
+
+    >>> hint = suggestion("Alram", ["Alarm"])
+    >>> place = Position(Source("", "P(Alram)"), 2)
+    >>> fix = KBError(f"Nothing defines Alram.{hint}", place, hint).diagnostic().fix
+    >>> fix.span.text, fix.replacement
+    ('Alram', 'Alarm')
+    """
+
+    def __init__(self, message: str, place: Position | None = None, hint: Fix | str = "") -> None:
         super().__init__(message)
         self.message = message
         self.place = place
+        self.hint = hint
 
     def at(self, place: Position | None) -> "KBError":
         """This error, pointing at `place` unless it already knows a better one."""
         self.place = self.place or place
         return self
+
+    def diagnostic(self) -> Diagnostic:
+        """This error, which must have a place, as data. It spans the word or sign there."""
+        assert self.place
+        token = re.compile(_TOKEN).match(self.place.source.text, self.place.offset)
+        span = Span(self.place, token.end() if token else self.place.offset)
+        fix = self.hint.fix_at(self.place) if isinstance(self.hint, Suggestion) else self.hint
+        return Diagnostic(span, "error", self.message, fix if isinstance(fix, Fix) else None)
 
     def __str__(self) -> str:
         if self.place is None:
@@ -96,7 +166,7 @@ class ManyErrors(KBError):
     """All the errors of one file."""
 
     def __init__(self, errors: Sequence[KBError]) -> None:
-        super().__init__(errors[0].message, errors[0].place)
+        super().__init__(errors[0].message, errors[0].place, errors[0].hint)
         self.errors = tuple(errors)
 
     def __str__(self) -> str:
@@ -106,11 +176,15 @@ class ManyErrors(KBError):
         return "\n".join(shown)
 
 
-def raise_all(errors: Iterable[KBError]) -> None:
-    """Raise the errors together, each once and in the order of the text, if there are any."""
+def in_order(errors: Iterable[KBError]) -> list[KBError]:
+    """Each error once, in the order of the text."""
     distinct = {(error.place, error.message): error for error in errors}
-    ordered = sorted(distinct.values(), key=lambda error: error.place.offset if error.place else -1)
-    if ordered:
+    return sorted(distinct.values(), key=lambda error: error.place.offset if error.place else -1)
+
+
+def raise_all(errors: Iterable[KBError]) -> None:
+    """Raise the errors together, if there are any."""
+    if ordered := in_order(errors):
         raise ordered[0] if len(ordered) == 1 else ManyErrors(ordered)
 
 
@@ -120,11 +194,19 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
     spellings = {name.casefold(): name for name in known}
     nearest = get_close_matches(word[:100].casefold(), spellings, n=1)
-    return f" Did you mean {spellings[nearest[0]]}?" if nearest else ""
+    return did_you_mean(word, spellings[nearest[0]]) if nearest else ""
+
+
+def did_you_mean(word: str, replacement: str) -> Suggestion:
+    sentence = Suggestion(f" Did you mean {replacement}?")
+    sentence.word, sentence.replacement = word, replacement
+    return sentence
 
 
 def lines_note(verb: str, lines: list[str]) -> str:
     if len(lines) == 1:
         return f"{verb}: {lines[0]}"
-    more = [f"... and {len(lines) - _SHOWN_LINES:,} more"] * (len(lines) > _SHOWN_LINES)
-    return "\n  ".join([f"{verb}:", *lines[:_SHOWN_LINES], *more])
+    shown = lines[:_SHOWN_LINES]
+    if rest := len(lines) - len(shown):
+        shown.append(f"... and {rest:,} more")
+    return "\n  ".join([f"{verb}:", *shown])

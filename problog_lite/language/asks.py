@@ -1,7 +1,7 @@
 """Questions and commands, as typed data."""
 
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, ClassVar, Literal, TypeAlias
 
 from msgspec import Struct
 
@@ -19,15 +19,28 @@ from problog_lite.language.syntax import (
 )
 
 
+class Question(Struct, frozen=True):
+    """An alternative of the grammar's `question` rule that needs no struct of its own.
+
+    The `keyword` is its alias, and the `arguments` are what its parts built, in order. A NAME is
+    a `Symbol`, any other terminal a `Cell` in lower case, and an omitted `[part]` None.
+    """
+
+    keyword: str
+    arguments: tuple[Any, ...]
+
+
 class Evaluate(Struct, frozen=True):
     """`P(...)`, or arithmetic over probabilities."""
 
+    keyword: ClassVar[str] = "evaluate"
     expression: Expression
 
 
 class Query(Struct, frozen=True):
     """ProbLog's `query(...)`, which may be the head of a rule."""
 
+    keyword: ClassVar[str] = "query"
     clause: Clause
 
 
@@ -40,6 +53,7 @@ class Listing(Struct, frozen=True):
 
 
 class Independence(Struct, frozen=True):
+    keyword: ClassVar[str] = "independence"
     first: tuple[Name, ...]
     second: tuple[Name, ...]
     known: tuple[Sentence, ...]
@@ -79,6 +93,7 @@ class Rebuild(Struct, frozen=True):
 class Steps(Struct, frozen=True):
     """The `method` is in lower case, and not yet known to be one that exists."""
 
+    keyword: ClassVar[str] = "steps"
     probability: Probability
     method: Cell | None = None
     order: tuple[Name, ...] = ()
@@ -86,6 +101,7 @@ class Steps(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
+    keyword: ClassVar[str] = "sample"
     probability: Probability
     method: Cell | None = None
     samples: Expression | None = None
@@ -141,11 +157,13 @@ class Claim(Struct, frozen=True):
 class Check(Struct, frozen=True):
     """In `check map B | G = a = ~B`, only the model can tell which `=` starts the answer."""
 
+    keyword: ClassVar[str] = "check"
     readings: tuple[Claim, ...]
 
 
-Question: TypeAlias = (
-    Evaluate
+AnyQuestion: TypeAlias = (
+    Question
+    | Evaluate
     | Query
     | Listing
     | Independence
@@ -173,7 +191,7 @@ Question: TypeAlias = (
 class Ask(Struct, frozen=True):
     """A question with all that stands around it. Its `text` has no label."""
 
-    question: Question
+    question: AnyQuestion
     text: str
     place: Position
     bindings: tuple[tuple[Symbol, Expression], ...] = ()

@@ -14,7 +14,7 @@ from problog_lite.language.splitting import (
     BLOCK_END,
     NEW_STATEMENT,
     Piece,
-    UnfinishedError,
+    UnclosedBlockError,
     cut_row,
     next_start,
 )
@@ -41,7 +41,7 @@ def cut_block(source: Source, heading: Piece) -> tuple[list[Piece], int]:
         if not _RULING.fullmatch(line.text):
             lines.append(line)
         offset = line.end
-    raise UnfinishedError("This block needs an `end`, on a line of its own.", heading.place)
+    raise UnclosedBlockError("This block needs an `end`, on a line of its own.", heading.place)
 
 
 def read_block(

@@ -12,8 +12,11 @@ from platformdirs import user_cache_dir
 
 def build_parser(name: str, **options: Any) -> Lark:
     """The LALR parser of `grammar/NAME.lark`. Callers keep it: loading takes milliseconds."""
-    path = Path(str(import_module("problog_lite.grammar").__file__)).with_name(f"{name}.lark")
-    return Lark.open(str(path), parser="lalr", cache=_table_file(name), **options)
+    return Lark.open(str(grammar_path(name)), parser="lalr", cache=_table_file(name), **options)
+
+
+def grammar_path(name: str) -> Path:
+    return Path(str(import_module("problog_lite.grammar").__file__)).with_name(f"{name}.lark")
 
 
 def _table_file(name: str) -> str | bool:

@@ -10,18 +10,14 @@ from typing import Literal
 from msgspec import Struct
 
 from problog_lite.errors import KBError, Position, Source
+from problog_lite.language.grammar import keywords
 
 # No quote opens inside an unclosed one, so that a long line of them is scanned only once.
 QUOTED = (
     r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
     r"|“[^“”\n]*+”|‘[^‘’\n]*+’"
 )
-KEYWORDS = (
-    *("var", "param", "table", "joint", "check", "observe", "forget", "dist", "cpt", "marginals"),
-    *("mpe", "map", "numerically", "blanket", "separators", "independencies", "parameters"),
-    *("factorize", "factorise", "polytree", "equivalent", "rebuild", "steps", "sample", "best"),
-    *("solve", "sensitivity", "why", "show", "draw", "set"),
-)
+KEYWORDS = keywords()
 LABEL = re.compile(
     r"(\w[\w.]{0,80}+) *+"
     r"(?:[\[(] *+([0-9]++\.?[0-9]*+|\.[0-9]++) *+(?i:points?|pts?\.?|p|marks?)? *[\])] *)?:(?![:-])"
@@ -73,6 +69,10 @@ class UnclosedCommentError(UnfinishedError):
 
     def __init__(self, place: Position) -> None:
         super().__init__("This comment is never closed with */.", place)
+
+
+class UnclosedBlockError(UnfinishedError):
+    """The text ends before the `end` of a `table` or a `joint`."""
 
 
 class Piece(Struct, frozen=True, gc=False):

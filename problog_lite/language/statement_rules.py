@@ -4,13 +4,14 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Any, Literal
 
-from lark import Token
+from lark import Token, Tree
 from msgspec import Struct
 
 from problog_lite.errors import KBError, Position
 from problog_lite.language import asks, syntax
 from problog_lite.language.arcs import Group, read_chain
 from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
+from problog_lite.language.spelling import normal_name
 from problog_lite.language.syntax import Cell, Name, Span
 
 Rule = Callable[[Any, list[Any]], Any]
@@ -94,7 +95,7 @@ class StatementRules(SentenceRules):
 
     def ask(self, items: list[Any]) -> asks.Ask:
         text, place = READING.get()
-        return asks.Ask(items[0], question_text(text), place, *items[1])
+        return asks.Ask(_generic(items[0]), question_text(text), place, *items[1])
 
     def suffix(self, items: list[Any]) -> tuple[Any, Any]:
         return items[0] or (), items[1]
@@ -190,6 +191,16 @@ class StatementRules(SentenceRules):
 
     def known(self, items: list[Any]) -> Any:
         return items[0] if items else ()
+
+
+def _generic(item: Any) -> Any:
+    """Lark leaves a tree for a rule with no method, so a new question needs only its line."""
+    if isinstance(item, Tree):
+        return asks.Question(str(item.data), tuple(map(_generic, item.children)))
+    if isinstance(item, Token):
+        is_name = item.type == "NAME"
+        return syntax.Symbol(normal_name(item), place_of(item)) if is_name else _word(item)
+    return plain(item)
 
 
 def question_text(text: str) -> str:

@@ -6,18 +6,8 @@ from typing import TypeAlias
 from msgspec import Struct
 
 from problog_lite.errors import Position
+from problog_lite.errors import Span as Span
 from problog_lite.language.terms import Compound, Term
-
-
-class Span(Struct, frozen=True, gc=False):
-    """The stretch of a source that holds a statement."""
-
-    place: Position
-    end: int
-
-    @property
-    def text(self) -> str:
-        return self.place.source.text[self.place.offset : self.end]
 
 
 class Name(Struct, frozen=True):
