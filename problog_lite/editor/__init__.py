@@ -1,1 +1,1 @@
-"""A model being edited, with no terminal in it."""
+"""A model being edited, with no terminal in it. `session.Session` is the way in."""

@@ -1,20 +1,14 @@
-"""What each definition speaks of."""
+"""The variables and predicates that a definition defines."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 
-from problog_lite.editor.text_edits import Passage
 from problog_lite.language import syntax
 from problog_lite.language.clauses import negated_operand
 from problog_lite.language.syntax import Clause, Definition, Row
 from problog_lite.language.terms import term_text
 
 
-def shape(clause: Clause) -> Hashable:
-    """A clause without its probabilities."""
-    return tuple((head.functor, head.arguments, head.negated) for head in clause.heads), clause.body
-
-
-def names_in(definition: Definition) -> list[str]:
+def defined_names(definition: Definition) -> list[str]:
     match definition:
         case Row():
             return [subject_name(definition)]
@@ -33,7 +27,7 @@ def names_in(definition: Definition) -> list[str]:
 
 
 def evidence_name(clause: Clause) -> str | None:
-    """For `evidence(rain, false).`, a name under which all the evidence on that atom is filed."""
+    """For `evidence(rain, false).`, a name that all the evidence on that atom shares."""
     head = clause.heads[0]
     if head.functor != "evidence" or clause.body is not None or len(head.arguments) not in (1, 2):
         return None
@@ -43,16 +37,8 @@ def evidence_name(clause: Clause) -> str | None:
 
 
 def subject_name(row: Row) -> str:
-    return first_name(row.subject)
+    return syntax.mentions(row.subject)[0].name
 
 
-def first_name(sentence: syntax.Sentence) -> str:
-    return syntax.mentions(sentence)[0].name
-
-
-def rows_in(passage: Passage) -> Iterator[tuple[Row, syntax.TableBlock | None]]:
-    for definition in passage.definitions:
-        if isinstance(definition, Row):
-            yield definition, None
-        elif isinstance(definition, syntax.TableBlock):
-            yield from ((row, definition) for row in definition.rows)
+def without_probabilities(clause: Clause) -> Hashable:
+    return tuple((head.functor, head.arguments, head.negated) for head in clause.heads), clause.body

@@ -1,4 +1,4 @@
-"""A text cut into passages, each of which can be rewritten while the rest stays as it was."""
+"""A text cut into segments, each of which can be rewritten while the rest stays as it was."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,14 +11,13 @@ from problog_lite.language import syntax
 from problog_lite.language.asks import Ask
 from problog_lite.language.reading import read_statements
 from problog_lite.language.spelling import name_text, value_text
-from problog_lite.language.splitting import cut_row
 from problog_lite.language.syntax import Definition
 
 _SHOWN_LETTERS = 100
 _ENDING = re.compile(r"(?:[^\S\n]*+\.(?![0-9]))?(?:[^\S\n]*+\n)?")
 
 
-class Edit(Struct, frozen=True):
+class TextEdit(Struct, frozen=True):
     """New text for a stretch of a source. With no text, a line that is left empty goes too."""
 
     start: int
@@ -26,14 +25,14 @@ class Edit(Struct, frozen=True):
     text: str = ""
 
 
-class Passage(Struct, frozen=True):
+class Segment(Struct, frozen=True):
     """Some definitions, or the comments and questions between them."""
 
     text: str
     place: Position
     definitions: tuple[Definition, ...] = ()
 
-    def edited(self, edits: Iterable[Edit]) -> "Passage":
+    def edited(self, edits: Iterable[TextEdit]) -> "Segment":
         text = self.text
         for edit in sorted(set(edits), key=lambda edit: edit.start, reverse=True):
             start, end = edit.start - self.place.offset, edit.end - self.place.offset
@@ -48,43 +47,48 @@ class Passage(Struct, frozen=True):
         statements, errors = read_statements(source)
         raise_all(errors)
         definitions = tuple(each for each in statements if not isinstance(each, Ask))
-        return Passage(text, Position(source, 0), definitions)
+        return Segment(text, Position(source, 0), definitions)
+
+    def rows(self) -> Iterator[tuple[syntax.Row, syntax.TableBlock | None]]:
+        """Each row, with the table that holds it."""
+        for definition in self.definitions:
+            if isinstance(definition, syntax.Row):
+                yield definition, None
+            elif isinstance(definition, syntax.TableBlock):
+                yield from ((row, definition) for row in definition.rows)
 
 
-def passages_of(source: Source, definitions: Sequence[Definition]) -> Iterator[Passage]:
+def segments_of(source: Source, definitions: Sequence[Definition]) -> Iterator[Segment]:
     text, offset = source.text, 0
     for span, together in groupby(definitions, lambda definition: definition.span):
         place = span.place
         if offset < place.offset:
-            yield Passage(text[offset : place.offset], Position(source, offset))
+            yield Segment(text[offset : place.offset], Position(source, offset))
         offset = _past_ending(text, span.end)
-        yield Passage(text[place.offset : offset], place, tuple(together))
+        yield Segment(text[place.offset : offset], place, tuple(together))
     if offset < len(text):
-        yield Passage(text[offset:], Position(source, offset))
+        yield Segment(text[offset:], Position(source, offset))
 
 
-def replacing(span: syntax.Span, lines: Sequence[str] = ()) -> Edit:
-    return Edit(span.place.offset, span.end, "\n".join(lines))
+def replacing(span: syntax.Span, lines: Sequence[str] = ()) -> TextEdit:
+    return TextEdit(span.place.offset, span.end, "\n".join(lines))
 
 
-def line_without_comment(span: syntax.Span) -> syntax.Span:
-    """The span of a table's line runs to the end of that line."""
-    place = span.place
-    return syntax.Span(place, place.offset + len(cut_row(place.source, place.offset).text))
+def following(block: syntax.TableBlock, lines: Sequence[str]) -> TextEdit:
+    stop = "." if block.span.text.endswith(".") else ""  # A `%` comment after it needs one.
+    return TextEdit(block.span.end, block.span.end, "".join(f"\n{line}" for line in lines) + stop)
 
 
-def following(block: syntax.TableBlock, lines: Sequence[str]) -> Edit:
-    stop = "." * block.span.text.endswith(".")  # A `%` comment after it needs one.
-    return Edit(block.span.end, block.span.end, "".join(f"\n{line}" for line in lines) + stop)
-
-
-def without_declared(declarations: syntax.Declarations, name: str) -> Edit:
+def removing(definition: Definition, name: str) -> TextEdit:
+    """Take out this definition of the name. The other variables of a `var` line stay."""
     lines = []
-    for variable, cells in declarations.variables:
+    declared = definition.variables if isinstance(definition, syntax.Declarations) else ()
+    for variable, cells in declared:
         if variable.name != name:
+            line = f"var {name_text(variable.name)}"
             values = ", ".join(value_text(cell.text) for cell in cells)
-            lines.append(f"var {name_text(variable.name)}" + f" {{{values}}}" * bool(cells))
-    return replacing(declarations.span, lines)
+            lines.append(f"{line} {{{values}}}" if cells else line)
+    return replacing(definition.span, lines)
 
 
 def spans_note(verb: str, spans: Iterable[syntax.Span]) -> str:
@@ -93,7 +97,7 @@ def spans_note(verb: str, spans: Iterable[syntax.Span]) -> str:
 
 def brief(span: syntax.Span) -> str:
     first, is_cut, _ = span.text.partition("\n")
-    return first[:_SHOWN_LETTERS] + " ..." * bool(is_cut or first[_SHOWN_LETTERS:])
+    return f"{first[:_SHOWN_LETTERS]} ..." if is_cut or len(first) > _SHOWN_LETTERS else first
 
 
 def _past_ending(text: str, offset: int) -> int:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from problog_lite import __version__
-from problog_lite.errors import KBError
 from problog_lite.inference.progress import WATCHER
 from problog_lite.shell import console, subcommands
 from problog_lite.shell.output import BAD_INPUT, Output, progress_bar
@@ -21,7 +20,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     output = Output(options.form)
     WATCHER.set(progress_bar)
     try:
-        _run(options, output)
+        with output.reporting():
+            options.run(options, output)
         sys.stdout.flush()
     except KeyboardInterrupt:
         output.note("Stopped.")
@@ -29,15 +29,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except OSError as error:
         return _output_failed(error)
     return output.status
-
-
-def _run(options: argparse.Namespace, output: Output) -> None:
-    try:
-        options.run(options, output)
-    except KBError as error:
-        output.error(error)
-    except MemoryError:
-        output.error(KBError("This job needs more memory than there is."))
 
 
 def _output_failed(error: OSError) -> int:

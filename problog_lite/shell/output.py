@@ -3,12 +3,13 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 from msgspec.structs import replace
 
+from problog_lite.editor.outcomes import OUT_OF_MEMORY, Note, Outcome, QuizFeedback, Reply
 from problog_lite.errors import KBError
 from problog_lite.inference.progress import Advance
 from problog_lite.questions.answer import Answer
@@ -34,6 +35,33 @@ class Output:
         )
         self._separator = ""
         self._waiting_notes: list[str] = []  # For the next answer in JSON or LaTeX.
+
+    def show(self, outcomes: Iterable[Outcome]) -> None:
+        """What lines at the prompt led to."""
+        for outcome in outcomes:
+            with self.reporting():  # An answer may be too large to print in this form.
+                match outcome:
+                    case KBError():
+                        self.error(outcome)
+                    case Note(text):
+                        self.note(text)
+                    case Reply(text):
+                        self.say(text)
+                    case QuizFeedback(answer):
+                        status = self.status
+                        self.answer(answer, titled=False)
+                        self.status = status
+                    case _:
+                        self.answer(outcome, titled=False)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except KBError as error:
+            self.error(error)
+        except MemoryError:
+            self.error(KBError(OUT_OF_MEMORY))
 
     def answer(self, answer: Answer, titled: bool = True) -> None:
         """Unless `titled`, text leaves the question out, as it is on the screen already."""

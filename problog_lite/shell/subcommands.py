@@ -1,5 +1,6 @@
 """What each command of the command line does."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
@@ -19,9 +20,15 @@ from problog_lite.shell.output import Output
 
 
 def repl(options: Namespace, output: Output) -> None:
-    from problog_lite.shell.prompt import run_prompt
+    file = options.file and paths.one_file(options.file)
+    if sys.stdin is not None and sys.stdin.isatty():
+        from problog_lite.shell.terminal import run_interactive
 
-    run_prompt(options.file and paths.one_file(options.file), output, approximate=options.float)
+        run_interactive(file, output, approximate=options.float)
+    else:
+        from problog_lite.shell.pipe import run_piped
+
+        run_piped(file, output, approximate=options.float)
 
 
 def run(options: Namespace, output: Output) -> None:

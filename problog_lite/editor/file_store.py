@@ -1,4 +1,4 @@
-"""A workspace's files: loading, watching and saving, without losing anyone's work."""
+"""Load, watch and save a workspace's files, without losing anyone's work."""
 
 import os
 from collections.abc import Hashable
@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from problog_lite import files
-from problog_lite.editor.workspace import Base, Typed, Workspace
+from problog_lite.editor.workspace import FileVersion, ChangeLog, Workspace
 from problog_lite.errors import KBError, Source, raise_all
 from problog_lite.formats import catalogue
 from problog_lite.model import loading
@@ -17,17 +17,16 @@ from problog_lite.model.loading import Loaded
 from problog_lite.questions import file_commands
 
 
-class Disk:
+class FileStore:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._stamps: dict[str, object] = {}  # How each file looked when it was last noticed.
-        self._versions: dict[str, Base] = {}  # What each file held when last read or written.
-        self._written: dict[
-            str, tuple[Hashable, bytes]
-        ] = {}  # With the document that it came from.
+        self._versions: dict[str, FileVersion] = {}  # What each file held when last read or written.
+        self._written: dict[str, tuple[Hashable, bytes]] = {}  # With the id of the model.
         self._broken: dict[str, KBError] = {}  # Why a changed file could not be read again.
-        self._exported: Typed | None = None
-        self._successors: dict[Base, Base] = {}  # So that `undo` does not change where `save` goes.
+        self._saved_changes: ChangeLog | None = None
+        # What each version was saved as, so that `undo` does not change where `save` goes.
+        self._saved_as: dict[FileVersion, FileVersion] = {}
 
     @property
     def path(self) -> str | None:
@@ -36,39 +35,30 @@ class Disk:
     @property
     def is_unsaved(self) -> bool:
         state = self.workspace.state
-        if state.typed is None:
-            return state.base in self._successors and self._exported is not None
-        return state.typed is not self._exported
+        if state.changes is None:
+            return state.file in self._saved_as and self._saved_changes is not None
+        return state.changes is not self._saved_changes
 
     @property
-    def _latest(self) -> Base:
-        base = self.workspace.state.base
-        while base in self._successors:
-            base = self._successors[base]
-        return base
+    def _latest(self) -> FileVersion:
+        file = self.workspace.state.file
+        while file in self._saved_as:
+            file = self._saved_as[file]
+        return file
 
-    def read(self, name: str) -> Base:
+    def read(self, name: str) -> FileVersion:
         path = loading.find(name)
         stamp = self._stamps[path] = _stamp(path)
         try:
             content = files.read_bytes(path) if stamp else b""  # A pipe can be read only once.
-            base = Base(loading.read_file(path, lenient=True), content)
+            file = FileVersion(loading.read_file(path, lenient=True), content)
         except KBError as error:
             self._broken[os.path.realpath(path)] = error
             raise
-        self._record(path, base)
-        return base
+        self._record(path, file)
+        return file
 
-    def open(self, base: Base, title: str, identity: Hashable) -> list[str | KBError]:
-        was_unsaved = self.is_unsaved
-        notes = [*base.loaded.notes, *self.workspace.open(base, title, identity)]
-        if was_unsaved:
-            notes.append(
-                "What was typed before is not saved. It is set aside: `undo` brings it back."
-            )
-        return notes
-
-    def read_again(self) -> tuple[Base, Base]:
+    def read_again(self) -> tuple[FileVersion, FileVersion]:
         """The loaded file as it is now, and as it was before."""
         if self.path is None:
             raise KBError("No file is loaded. Type `load FILE`.")
@@ -111,19 +101,19 @@ class Disk:
         self._refuse_overwriting(path, overwrite)
         notes, again = self._write(path)
         content = files.read_bytes(path)
-        self._exported = state.typed
+        self._saved_changes = state.changes
         if again:
             if latest.loaded.path:  # Saving under a new name leaves the old file to itself.
                 self._written.pop(os.path.realpath(latest.loaded.path), None)
             self._stamps[path] = _stamp(path)
-            self._successors[latest] = Base(again, content)
-            self._record(path, self._successors[latest])
-            self.workspace.rebase(self._successors[latest])
-        self._written[os.path.realpath(path)] = state.identity, content
+            self._saved_as[latest] = FileVersion(again, content)
+            self._record(path, self._saved_as[latest])
+            self.workspace.mark_saved(self._saved_as[latest])
+        self._written[os.path.realpath(path)] = state.model_id, content
         return [*notes, *self._evidence_notes(again), f"Saved {path}."]
 
-    def _record(self, path: str, base: Base) -> None:
-        self._versions[os.path.realpath(path)] = base
+    def _record(self, path: str, file: FileVersion) -> None:
+        self._versions[os.path.realpath(path)] = file
         self._broken.pop(os.path.realpath(path), None)
 
     def _evidence_notes(self, saved: Loaded | None) -> list[str]:
@@ -140,7 +130,7 @@ class Disk:
         """Notes, and what the file holds if that is the workspace's own text."""
         from problog_lite.conversion.saving import save
 
-        base, model = self.workspace.state.base, self.workspace.model
+        file, model = self.workspace.state.file, self.workspace.model
         extension = files.extension(path)
         is_own = self.is_loaded(path) and not catalogue.is_foreign(path)
         if extension in (".kb", ".pl") or is_own:
@@ -148,7 +138,7 @@ class Disk:
             if again := self._read_back(path, is_problog):
                 assert again.source
                 text = again.source.text
-                is_windows = b"\r\n" in base.content and base.loaded.source
+                is_windows = b"\r\n" in file.content and file.loaded.source
                 files.write_text(path, text.replace("\n", "\r\n") if is_windows else text)
                 return (), again
         if is_own:
@@ -156,12 +146,12 @@ class Disk:
         raise_all(errors_in(model))
         if extension == ".pl":  # From its text, so that the comments are kept.
             return save(loading.read_text(Source(path, self.workspace.text)), path), None
-        return save(replace(base.loaded, model=model, source=None), path), None
+        return save(replace(file.loaded, model=model, source=None), path), None
 
     def _read_back(self, path: str, is_problog: bool) -> Loaded | None:
         """The workspace's text as a file of this kind, if there it means the same."""
         model, text = self.workspace.model, self.workspace.text
-        was_problog = self.workspace.state.base.loaded.model.problog_only
+        was_problog = self.workspace.state.file.loaded.model.problog_only
         if is_problog and not model.problog_only:
             return None
         if was_problog and not is_problog:
@@ -180,9 +170,9 @@ class Disk:
         return replace(again, path=path)
 
     def _refuse_overwriting(self, path: str, overwrite: bool) -> None:
-        if os.path.realpath(path) in map(os.path.realpath, loading.examples().values()):
-            raise KBError("A bundled example stays as it is. Name a new file: save mine.kb")
         target = os.path.realpath(path)
+        if target in map(os.path.realpath, loading.examples().values()):
+            raise KBError("A bundled example stays as it is. Name a new file: save mine.kb")
         if overwrite or not os.path.exists(target) or self._is_ours(target):
             return
         if self.is_loaded(path):
@@ -201,7 +191,7 @@ class Disk:
         content = files.read_bytes(target)
         if self.is_loaded(target) and content == self._latest.content:
             return True
-        return self._written.get(target) == (self.workspace.state.identity, content)
+        return self._written.get(target) == (self.workspace.state.model_id, content)
 
 
 def _stamp(path: str) -> object:

@@ -1,4 +1,4 @@
-"""Typed lines, gathered into whole entries: a command, or statements that may span lines."""
+"""Gather typed lines into whole inputs: a command, or statements that may span lines."""
 
 import re
 from collections.abc import Iterator
@@ -32,8 +32,15 @@ class Command(Struct, frozen=True):
     argument: str
     place: Position  # Of the argument.
 
+    @property
+    def file_name(self) -> str:
+        """Quotes are optional, and a backslash is part of a Windows path, not an escape."""
+        text = self.argument
+        is_quoted = len(text) > 1 and text[0] + text[-1] in ('""', "''", "“”", "‘’")
+        return text[1:-1] if is_quoted else text
 
-class Statements(Struct, frozen=True):
+
+class ParsedLines(Struct, frozen=True):
     statements: list[Statement]
     errors: list[KBError]
 
@@ -41,49 +48,52 @@ class Statements(Struct, frozen=True):
         return any(isinstance(error, kind) for error in self.errors)
 
 
-class Gatherer:
+Input = Command | ParsedLines
+
+
+class LineBuffer:
     """A statement that is left open by mistake ends where the next one clearly starts."""
 
     def __init__(self, name: str = "<prompt>") -> None:
         self.name = name
         self._lines: list[str] = []
         self._first = 1
-        self._read: Statements | None = None
+        self._parsed: ParsedLines | None = None
 
     @property
     def is_waiting(self) -> bool:
-        return self._read is not None and self._read.has(UnfinishedError)
+        return self._parsed is not None and self._parsed.has(UnfinishedError)
 
-    def feed(self, line: str, number: int) -> Iterator[Command | Statements]:
-        if self._read and not self._continues(line, self._read):
-            yield from self.finish()
+    def feed(self, line: str, number: int) -> Iterator[Input]:
+        if self._parsed and not self._continues(line, self._parsed):
+            yield from self.flush()
         if not self._lines:
             self._first = number
-            if command := command_in(Source(self.name, line, number)):
+            if command := _command_in(Source(self.name, line, number)):
                 yield command
                 return
         self._lines.append(line)
         # Reading again after every line of a long table or comment would take quadratic time.
-        if not (self._read and self._stays_open(line, self._read)):
-            self._read = self._statements(self._lines)
-            if not (self._read.has(UnfinishedError) or self._read.has(MissingStopError)):
-                yield self._taken(self._read)
+        if not (self._parsed and self._stays_open(line, self._parsed)):
+            self._parsed = self._parse(self._lines)
+            if not (self._parsed.has(UnfinishedError) or self._parsed.has(MissingStopError)):
+                yield self._taken(self._parsed)
 
-    def finish(self) -> Iterator[Statements]:
+    def flush(self) -> Iterator[ParsedLines]:
         if self._lines:
-            yield self._taken(self._statements(self._lines))
+            yield self._taken(self._parse(self._lines))
 
-    def _taken(self, read: Statements) -> Statements:
-        self._lines, self._read = [], None
-        return read
+    def _taken(self, parsed: ParsedLines) -> ParsedLines:
+        self._lines, self._parsed = [], None
+        return parsed
 
-    def _statements(self, lines: list[str]) -> Statements:
-        return Statements(*read_statements(Source(self.name, "\n".join(lines), self._first)))
+    def _parse(self, lines: list[str]) -> ParsedLines:
+        return ParsedLines(*read_statements(Source(self.name, "\n".join(lines), self._first)))
 
-    def _continues(self, line: str, read: Statements) -> bool:
-        if read.has(UnclosedCommentError):
+    def _continues(self, line: str, parsed: ParsedLines) -> bool:
+        if parsed.has(UnclosedCommentError):
             return True
-        if not read.has(UnfinishedError):
+        if not parsed.has(UnfinishedError):
             return bool(_RUNS_ON.match(line))
         text = line.strip()
         if _BLOCK.match(self._lines[0]):
@@ -91,18 +101,18 @@ class Gatherer:
             return not (NEW_STATEMENT.match(text) or is_question or text in COMMANDS)
         is_clause = bool(re.search(":[-:]", text))
         if is_clause or NEW_STATEMENT.match(text) or _FRESH.match(text) or _COMMAND.fullmatch(text):
-            joined = self._statements([*self._lines, line])
+            joined = self._parse([*self._lines, line])
             return not joined.errors or (is_clause and text.endswith((";", ",", ":-")))
         return True
 
-    def _stays_open(self, line: str, read: Statements) -> bool:
-        if read.has(UnclosedCommentError):
+    def _stays_open(self, line: str, parsed: ParsedLines) -> bool:
+        if parsed.has(UnclosedCommentError):
             return "*/" not in line
-        is_block = any("`end`" in error.message for error in read.errors)
+        is_block = any("`end`" in error.message for error in parsed.errors)
         return is_block and not BLOCK_END.search(line)
 
 
-def command_in(source: Source) -> Command | None:
+def _command_in(source: Source) -> Command | None:
     found = _COMMAND.fullmatch(source.text.rstrip())
     if not found:
         return None
@@ -114,9 +124,9 @@ def command_in(source: Source) -> Command | None:
     return Command(found[1].lower(), argument, Position(source, found.start(2 if found[2] else 1)))
 
 
-def is_open(text: str) -> bool:
-    """Whether a terminal should offer another line before it takes this text."""
-    gatherer = Gatherer()
+def is_unfinished(text: str) -> bool:
+    """Whether a prompt should offer another line before it takes this text."""
+    buffer = LineBuffer()
     for line in text.split("\n"):
-        list(gatherer.feed(line, 1))
-    return gatherer.is_waiting
+        list(buffer.feed(line, 1))
+    return buffer.is_waiting
