@@ -1,21 +1,24 @@
-"""What Tab offers: commands, names, values and files."""
+"""Complete a half-typed line: commands, keywords, names, values and files."""
 
-import os.path
+import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from itertools import islice
 
-from prompt_toolkit.completion import CompleteEvent, Completer, Completion, PathCompleter
-from prompt_toolkit.document import Document
+from msgspec import Struct
 
+from problog_lite.editor.line_buffer import COMMANDS
+from problog_lite.editor.session import Session
+from problog_lite.language.grammar import keywords
 from problog_lite.language.spelling import name_text, value_text
-from problog_lite.language.splitting import KEYWORDS
 from problog_lite.model.loading import examples
-from problog_lite.shell.entries import COMMANDS
 from problog_lite.shell.help import TOPICS
-from problog_lite.shell.session import Session
 
 _OFFERED = 200
+_FILE_COMMAND = re.compile(r"\s*(load|save!?)\s+(.*)")
+_LAST_WORD = re.compile(r'(?:(?<![^\s(,=|~])"[^"]*|(?<!\w)\w*)$')
+_BEFORE_VALUE = re.compile(r'(?<!\w)(?:(\w+)|"([^"]*)")\s*!?=\s*$')
 _OWN_WORDS = {
     "show": ("ground",),
     "forget": ("all",),
@@ -29,47 +32,55 @@ _METHODS = {
 }
 
 
-class KBCompleter(Completer):
-    def __init__(self, session: Session) -> None:
-        self.session = session
-
-    def get_completions(
-        self, document: Document, complete_event: CompleteEvent
-    ) -> Iterator[Completion]:
-        line = document.current_line_before_cursor
-        if file := re.fullmatch(r"\s*(load|save!?)\s+(.*)", line):
-            paths = PathCompleter(expanduser=True)
-            for path in paths.get_completions(Document(file[2]), complete_event):
-                is_folder = os.path.isdir(os.path.expanduser(file[2] + path.text))
-                yield Completion(path.text + os.sep * is_folder, display=path.display)
-            yield from _starting(file[2], examples() if file[1] == "load" else ())
-        else:
-            before = re.sub(r'(?:(?<![^\s(,=|~])"[^"]*|(?<!\w)\w*)$', "", line, count=1)
-            yield from _starting(line[len(before) :], self._words(before))
-
-    def _words(self, before: str) -> Iterable[str]:
-        words, model = before.split(), self.session.workspace.model
-        if self.session.quizzing:
-            return ("yes", "no", "steps", "skip", "quit")
-        if words == ["help"]:
-            return TOPICS
-        if words[:1] == ["set"]:
-            return ("nilsson", "russell-norvig") if words[1:] else ("rules",)
-        if words[-1:] == ["by"]:
-            return _METHODS.get(words[0], ())
-        tabled = model.names.tabled
-        if tested := re.search(r'(?<!\w)(?:(\w+)|"([^"]*)")\s*!?=\s*$', before):
-            wanted = (tested[1] or tested[2]).casefold()
-            return [value_text(v) for n in tabled if n.casefold() == wanted for v in tabled[n]]
-        heads = [head.functor for clause in model.clauses for head in clause.heads]
-        names = [*map(name_text, [*tabled, *heads]), *model.params]
-        if not words:
-            return [*COMMANDS, *KEYWORDS, *names]
-        if before.count("(") > before.count(")"):
-            return [*names, *["otherwise"] * before.rstrip().endswith("|")]
-        return [*names, *_OWN_WORDS.get(words[0], ()), *["where"] * bool(model.params)]
+class Candidate(Struct, frozen=True):
+    text: str
+    replaces: int  # How many characters before the cursor.
 
 
-def _starting(typed: str, words: Iterable[str]) -> Iterator[Completion]:
+def candidates(session: Session, line: str) -> list[Candidate]:
+    """What may complete this line, which ends at the cursor.
+
+    >>> candidates(Session(), "blan")
+    [Candidate(text='blanket', replaces=4)]
+    """
+    if file := _FILE_COMMAND.fullmatch(line):
+        return _paths(file[2]) + _starting(file[2], examples() if file[1] == "load" else ())
+    before = _LAST_WORD.sub("", line, count=1)
+    return _starting(line[len(before) :], _words(session, before))
+
+
+def _words(session: Session, before: str) -> Iterable[str]:
+    words, model = before.split(), session.workspace.model
+    if session.is_in_quiz:
+        return ("yes", "no", "steps", "skip", "quit")
+    if words == ["help"]:
+        return TOPICS
+    if words[:1] == ["set"]:
+        return ("nilsson", "russell-norvig") if words[1:] else ("rules",)
+    if words[-1:] == ["by"]:
+        return _METHODS.get(words[0], ())
+    tabled = model.names.tabled
+    if tested := _BEFORE_VALUE.search(before):
+        wanted = (tested[1] or tested[2]).casefold()
+        return [value_text(v) for n in tabled if n.casefold() == wanted for v in tabled[n]]
+    heads = [head.functor for clause in model.clauses for head in clause.heads]
+    names = [*map(name_text, [*tabled, *heads]), *model.params]
+    if not words:
+        return [*COMMANDS, *keywords(), *names]
+    if before.count("(") > before.count(")"):
+        return [*names, "otherwise"] if before.rstrip().endswith("|") else names
+    names += _OWN_WORDS.get(words[0], ())
+    return [*names, "where"] if model.params else names
+
+
+def _paths(typed: str) -> list[Candidate]:
+    folder, start = os.path.split(typed)
+    with suppress(OSError, ValueError), os.scandir(os.path.expanduser(folder) or ".") as entries:
+        found = [e.name + os.sep if e.is_dir() else e.name for e in entries]
+        return [Candidate(name, len(start)) for name in sorted(found) if name.startswith(start)]
+    return []
+
+
+def _starting(typed: str, words: Iterable[str]) -> list[Candidate]:
     fitting = (w for w in dict.fromkeys(words) if w.casefold().startswith(typed.casefold()))
-    return (Completion(word, -len(typed)) for word in islice(fitting, _OFFERED))
+    return [Candidate(word, len(typed)) for word in islice(fitting, _OFFERED)]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from problog_lite import files
-from problog_lite.editor.workspace import FileVersion, ChangeLog, Workspace
+from problog_lite.editor.workspace import ChangeLog, FileVersion, Workspace
 from problog_lite.errors import KBError, Source, raise_all
 from problog_lite.formats import catalogue
 from problog_lite.model import loading
@@ -21,7 +21,7 @@ class FileStore:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self._stamps: dict[str, object] = {}  # How each file looked when it was last noticed.
-        self._versions: dict[str, FileVersion] = {}  # What each file held when last read or written.
+        self._versions: dict[str, FileVersion] = {}  # Each file as last read or written.
         self._written: dict[str, tuple[Hashable, bytes]] = {}  # With the id of the model.
         self._broken: dict[str, KBError] = {}  # Why a changed file could not be read again.
         self._saved_changes: ChangeLog | None = None

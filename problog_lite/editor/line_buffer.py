@@ -7,11 +7,12 @@ from msgspec import Struct
 
 from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Statement
+from problog_lite.language.grammar import keywords
 from problog_lite.language.reading import read_statements
 from problog_lite.language.splitting import (
     BLOCK_END,
-    KEYWORDS,
     NEW_STATEMENT,
+    UnclosedBlockError,
     UnclosedCommentError,
     UnfinishedError,
 )
@@ -23,7 +24,7 @@ _COMMAND = re.compile(rf"(?i)\s*(save!|{'|'.join(COMMANDS)})(?:\s+(.*))?")
 # These words are names too, in an arc, a clause, a label or an independence question.
 _AS_A_NAME = re.compile(r"[,;:(\[]|<-|\.(?:\s|$)|[^\"'“‘]*?(?:->|→|:-|::|_\|\|?_|[⊥⫫⟂])")
 _BLOCK = re.compile(r"(?i)\s*(?:table|joint)\s+[^\s:]")
-_FRESH = re.compile(rf"(?:Pr?|I)[(\[].*[)\]]\.?$|(?i:{'|'.join(KEYWORDS)})(?: +[^\s,;.(]|$)")
+_FRESH = re.compile(rf"(?:Pr?|I)[(\[].*[)\]]\.?$|(?i:{'|'.join(keywords())})(?: +[^\s,;.(]|$)")
 _RUNS_ON = re.compile(r"\s*(?:[,;]|:-|<-|\.(?![0-9]))")
 
 
@@ -108,8 +109,7 @@ class LineBuffer:
     def _stays_open(self, line: str, parsed: ParsedLines) -> bool:
         if parsed.has(UnclosedCommentError):
             return "*/" not in line
-        is_block = any("`end`" in error.message for error in parsed.errors)
-        return is_block and not BLOCK_END.search(line)
+        return parsed.has(UnclosedBlockError) and not BLOCK_END.search(line)
 
 
 def _command_in(source: Source) -> Command | None:

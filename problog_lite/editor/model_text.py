@@ -76,7 +76,9 @@ class ModelText:
         last = self.segments[-1] if self.segments else None
         if last and last.definitions and last.definitions[-1].span == new.span:
             # One line may say several things, and is still written once.
-            self._replace(len(self.segments) - 1, replace(last, definitions=(*last.definitions, new)))
+            self._replace(
+                len(self.segments) - 1, replace(last, definitions=(*last.definitions, new))
+            )
             return
         ending = next((each.text for each in reversed(self.segments) if each.text), "\n")
         if not ending.endswith("\n"):

@@ -16,7 +16,7 @@ from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Ask, Statement
 from problog_lite.language.reading import read_statements
 from problog_lite.language.syntax import Clause
-from problog_lite.questions.registry import COMMANDS
+from problog_lite.questions.registry import is_command
 
 
 class _Opened(Struct, frozen=True):
@@ -138,7 +138,7 @@ def _is_edit(command: Command) -> bool:
 
 
 def _is_lasting(statement: Statement) -> bool:
-    return not isinstance(statement, Ask) or isinstance(statement.question, COMMANDS)
+    return not isinstance(statement, Ask) or is_command(statement)
 
 
 def _without(clauses: set[Hashable], effect: _Effect) -> _Effect:

@@ -14,7 +14,7 @@ from problog_lite.editor.defined_names import (
 )
 from problog_lite.editor.model_text import ModelText
 from problog_lite.editor.row_overlaps import ResolvedRow
-from problog_lite.editor.text_edits import brief, following, replacing, spans_note, removing
+from problog_lite.editor.text_edits import brief, following, removing, replacing, spans_note
 from problog_lite.errors import KBError, lines_note
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Name, Row, Span, TableBlock, mentions

@@ -78,7 +78,9 @@ class ResolvedRow(Struct, frozen=True):
         return any(self.entries.get(value, p) != p for value, p in old.entries.items())
 
 
-def resolve_row(row: syntax.Row, block: syntax.TableBlock | None, segment: int, lookup: Lookup) -> ResolvedRow:
+def resolve_row(
+    row: syntax.Row, block: syntax.TableBlock | None, segment: int, lookup: Lookup
+) -> ResolvedRow:
     parents = tuple(lookup(m)[0] for each in row.conditions or () for m in syntax.mentions(each))
     try:
         reading = read_row(row, lookup, ANY_SYMBOLS)

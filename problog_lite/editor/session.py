@@ -183,7 +183,9 @@ class Session:
         was_unsaved = self.store.is_unsaved
         yield from as_outcomes([*file.loaded.notes, *self.workspace.open(file, title, model_id)])
         if was_unsaved:
-            yield Note("What was typed before is not saved. It is set aside: `undo` brings it back.")
+            yield Note(
+                "What was typed before is not saved. It is set aside: `undo` brings it back."
+            )
 
     def _reload(self, heading: str | None) -> Iterator[Outcome]:
         file, previous = self.store.read_again()

@@ -5,10 +5,10 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from msgspec import Struct
 
-from problog_lite.editor.defined_names import evidence_name, defined_names, without_probabilities
+from problog_lite.editor.defined_names import defined_names, evidence_name, without_probabilities
 from problog_lite.editor.model_text import ModelText
+from problog_lite.editor.redefinition import Change, ChangeSet, Deletion
 from problog_lite.editor.row_overlaps import ResolvedRow
-from problog_lite.editor.redefinition import Change, Deletion, ChangeSet
 from problog_lite.exact.numbers import written_text
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition
@@ -78,7 +78,9 @@ class FileDiff:
             case syntax.Declarations():
                 # Declaring a variable again removes the rows that no longer fit.
                 again = {name for name in defined_names(change) if name in self._declared}
-                rows = (e for each in self._changed.values() for e in each if isinstance(e, ResolvedRow))
+                rows = (
+                    e for each in self._changed.values() for e in each if isinstance(e, ResolvedRow)
+                )
                 is_used = any(again.intersection(row.parents) for row in rows)
                 return is_used or any(again or isinstance(e, syntax.Declarations) for e in edits)
             case Clause():
@@ -112,7 +114,9 @@ def _assertions(text: ModelText) -> Iterator[_Assertion]:
                 meaning: Hashable = "".join(definition.span.text.split())
                 if isinstance(definition, Clause):
                     meaning = definition.heads, definition.body
-                yield from (_Assertion(name, meaning, definition) for name in defined_names(definition))
+                yield from (
+                    _Assertion(name, meaning, definition) for name in defined_names(definition)
+                )
 
 
 def _row_assertion(name: str, row: ResolvedRow) -> _Assertion:

@@ -49,7 +49,9 @@ def _unexpected_parent(text: ModelText, name: str, new: ResolvedRow) -> str | No
     if not (added := [parent for parent in new.parents if not known[parent]]):
         return None
     statements = _statements(text, name)
-    announced = {text.lookup(m)[0] for m in statements.arcs.get(name, []) + statements.columns(name)}
+    announced = {
+        text.lookup(m)[0] for m in statements.arcs.get(name, []) + statements.columns(name)
+    }
     added = [parent for parent in added if parent not in announced]
     if not added or not _is_complete(text, name):
         return None

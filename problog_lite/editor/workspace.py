@@ -115,7 +115,7 @@ class Workspace:
 
     def answer(self, ask: asks.Ask, approximate: bool = False) -> Answer:
         context, answer = registry.respond(ask, replace(self.context, exact=not approximate))
-        if isinstance(ask.question, registry.COMMANDS):
+        if registry.is_command(ask):
             state = replace(self.state, standing=context.standing, numbering=context.numbering)
             self._step(state, ask.text)
         return answer

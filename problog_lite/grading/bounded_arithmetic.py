@@ -1,4 +1,4 @@
-"""Arithmetic from a stranger, with work rationed by the size of the right answer."""
+"""Evaluate a student's arithmetic under a work limit, set by the size of the right answer."""
 
 from collections.abc import Sequence
 from fractions import Fraction

@@ -1,4 +1,4 @@
-"""A probability question, laid out so that it can be worked again with something changed."""
+"""Answer a question again with its evidence or network changed, as a mistake would change it."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -9,9 +9,6 @@ from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.grading.diagnosis import Numbers
 from problog_lite.inference import posteriors
-from problog_lite.inference.elimination.plan import make_plan
-from problog_lite.inference.elimination.problem import Problem
-from problog_lite.inference.lowering import lowered
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text
 from problog_lite.model.context import Context
@@ -119,7 +116,7 @@ class Exercise:
         most = _SYMBOLIC_VARIABLES if symbols else limits.SLIP_VARIABLES
         if len(self.network.variables) > most or symbols > _SYMBOLS:
             raise LimitError("This model is too large to search for a slip.")
-        # The setting makes up a table for an observed variable that has none.
+        # Conditioning makes up a table for an observed variable that has none.
         own = [name for name in self.network.variables if name in model.names.tabled]
         written = model.network(own)
         if any(isinstance(written[name].cpd, MissingCPD) for name in own):
@@ -127,9 +124,7 @@ class Exercise:
 
     def _pay(self, network: Network, names: Sequence[str], evidence: Sequence[Condition]) -> None:
         self._spend(_PER_VARIABLE * len(self.network.variables) + self._listing_cost(names))
-        program = lowered(network, [*names, *(condition.variable for condition in evidence)])
-        problem = Problem(program.network, names, evidence)
-        self._spend(make_plan(problem, problem.kept, patience=0).cost)
+        self._spend(posteriors.estimated_seconds(network, names, evidence))
 
     def _listing_cost(self, names: Sequence[str]) -> float:
         return _PER_CELL * min(self.size(names), limits.TABLE_CELLS)
@@ -141,7 +136,7 @@ class Exercise:
 
 
 def exercise_for(
-    question: asks.Question, names: tuple[str, ...], context: Context
+    question: asks.AnyQuestion, names: tuple[str, ...], context: Context
 ) -> Exercise | None:
     """With `names`, it is their distribution that is asked for."""
     match question:

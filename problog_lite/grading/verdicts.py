@@ -1,4 +1,4 @@
-"""The four verdicts, for one number."""
+"""Compare one number with the right one: is it exact, rounded, close or wrong?"""
 
 from collections.abc import Iterable
 from fractions import Fraction

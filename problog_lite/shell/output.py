@@ -14,7 +14,7 @@ from problog_lite.errors import KBError
 from problog_lite.inference.progress import Advance
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.commands import Done, Listing
-from problog_lite.render.text import Terminal, answer_text, heading_text, printable
+from problog_lite.render.text import Terminal, printable
 
 Form = Literal["text", "json", "latex"]
 OK, CHECK_FAILED, BAD_INPUT = 0, 1, 2
@@ -74,20 +74,18 @@ class Output:
             notes = dict.fromkeys([*self._waiting_notes, *answer.notes])
             answer, self._waiting_notes = replace(answer, notes=tuple(notes)), []
         if self.form == "json":
-            from problog_lite.render.records import answer_lines
-
-            for record in answer_lines(answer):
+            for record in answer.json_lines():
                 print(json.dumps(record))
         elif self.form == "latex":
             print(answer.latex(), end="\n\n")
         elif titled:
             # A listing must load again, so its title is a comment.
-            title = f"{'#' if isinstance(answer, Listing) else '>'} {heading_text(answer)}"
+            title = f"{'#' if isinstance(answer, Listing) else '>'} {answer.heading}"
             print(f"{self._separator}{printable(title, self.terminal)}")
-            print(answer_text(answer, self.terminal))
+            print(answer.terminal_text(self.terminal))
             self._separator = "\n"
         else:
-            print(answer_text(answer, self.terminal))
+            print(answer.terminal_text(self.terminal))
 
     def say(self, text: str) -> None:
         """Words that were asked for. They stay out of JSON and LaTeX, which programs read."""

@@ -52,7 +52,7 @@ def ask(options: Namespace, output: Output) -> None:
 
 
 def grade(options: Namespace, output: Output) -> None:
-    from problog_lite.shell.grading import run_grade
+    from problog_lite.shell.grade_command import run_grade
 
     answers = [path for name in options.answers for path in paths.expanded(name)]
     run_grade(paths.one_file(options.sheet), answers, options.output, output, options.force)

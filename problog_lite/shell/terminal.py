@@ -16,10 +16,10 @@ from prompt_toolkit.output import create_output
 from prompt_toolkit.styles import Style
 
 from problog_lite import __version__
-from problog_lite.render.lexer import KBLexer
-from problog_lite.editor.completion import suggestions
+from problog_lite.editor.completion import candidates
 from problog_lite.editor.line_buffer import is_unfinished
 from problog_lite.editor.session import Session
+from problog_lite.render.lexer import KBLexer
 from problog_lite.shell.output import OK, Output
 
 # The terminal's own colours, which suit its background be it dark or light.
@@ -123,7 +123,7 @@ class _Completer(Completer):
         self.session = session
 
     def get_completions(self, document: Document, event: CompleteEvent) -> Iterator[Completion]:
-        for each in suggestions(self.session, document.current_line_before_cursor):
+        for each in candidates(self.session, document.current_line_before_cursor):
             yield Completion(each.text, -each.replaces)
 
 

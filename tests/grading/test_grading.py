@@ -444,3 +444,11 @@ def test_a_raised_point_a_spilled_cell_and_an_empty_column_of_names():
     rows = graded({"class.csv": table}, ONE)
     assert [(row["student"], row["score"]) for row in rows] == [("s1", "1"), ("s2", "0")]
     assert "more cells" in rows[1]["notes"]
+
+
+def test_evidence_holds_only_for_the_questions_below_it(capsys):
+    # P(O | L) = 0.24 / (0.24 + 0.06)
+    sheet = SHEET[: SHEET.index("q1")] + "q1: P(O)\nobserve L\nq2: P(O)\n"
+    rows = graded({"class.csv": "student,q1,q2\nAda,0.4,0.8\nBob,0.8,0.4\n"}, sheet)
+    assert verdicts(rows) == [["Ada", "2", "exact", "exact"], ["Bob", "0", "wrong", "wrong"]]
+    assert "Observed by the file" not in capsys.readouterr().out

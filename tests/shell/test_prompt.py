@@ -13,10 +13,10 @@ import pytest
 
 import problog_lite
 from problog_lite.editor import workspace
-from problog_lite.language.splitting import KEYWORDS
+from problog_lite.editor.line_buffer import COMMANDS
+from problog_lite.language.grammar import keywords
 from problog_lite.model.loading import examples
 from problog_lite.shell.cli import main
-from problog_lite.shell.entries import COMMANDS
 from problog_lite.shell.help import TOPICS
 
 GRADE = "var G {a, b, c}"
@@ -415,7 +415,7 @@ def test_random_edits_match_a_dictionary_where_the_newer_one_wins(typing, seed, 
 
 
 def test_help_covers_every_word(typing):
-    for word in (*KEYWORDS, *COMMANDS):
+    for word in (*keywords(), *COMMANDS):
         typing(f"help {word}", options=())
         assert (typing.status, "Example" in typing.out) == (0, True)
 

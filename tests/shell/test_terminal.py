@@ -84,10 +84,10 @@ def test_without_a_console_for_the_editor_lines_are_read_plainly(monkeypatch, ca
         def isatty(self):
             return True
 
-    def no_console(_):
+    def no_console(*_):
         raise RuntimeError("No Windows console found.")
 
-    monkeypatch.setattr(terminal, "_editor", no_console)
+    monkeypatch.setattr(terminal, "_line_editor", no_console)
     monkeypatch.setattr(sys, "stdin", Keyboard("table P(A)\n0.25\nend\nP(A)\n"))
     assert main([]) == 0
     assert "1/4 = 0.25" in capsys.readouterr().out

@@ -1,4 +1,4 @@
-"""`problog-lite grade`."""
+"""`problog-lite grade`: find the files, have them marked, and write the grades."""
 
 import os.path
 from collections.abc import Sequence
@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from problog_lite import files
 from problog_lite.api import load
 from problog_lite.errors import KBError
-from problog_lite.grading.gradebook import (
+from problog_lite.grading.class_marking import grade
+from problog_lite.grading.grade_export import (
     gradescope_json,
     is_written_by_grade,
     marks_csv,
     unmarked_json,
 )
-from problog_lite.grading.grades import Grades, grade
-from problog_lite.grading.labels import Labels
-from problog_lite.grading.sheet import read_sheet
+from problog_lite.grading.grade_report import Grades
+from problog_lite.grading.problem_sheet import read_sheet
+from problog_lite.grading.question_labels import Labels
 from problog_lite.grading.submission import Submission
-from problog_lite.grading.submissions import answer_files, files_in, read_submissions
+from problog_lite.grading.submission_reader import answer_files, files_in, read_submissions
 from problog_lite.shell import paths
 from problog_lite.shell.output import Output
 
@@ -36,7 +37,7 @@ def run_grade(sheet: str, answers: list[str], out: str | None, output: Output, f
     kb = load(sheet)
     if not (found := answer_files(inputs, kb.loaded.path or sheet)):
         raise KBError(f"There are no answers to mark at {', '.join(answers[:3])}.")
-    problems = read_sheet(kb)
+    problems = read_sheet(kb.loaded)
     labels = Labels(problems.labels, (question.label for question in problems.questions))
     submissions, notes = read_submissions(found, labels)
     if is_for_gradescope:
@@ -46,7 +47,7 @@ def run_grade(sheet: str, answers: list[str], out: str | None, output: Output, f
         grade(problems, submissions),
         lists_scores=out is None,
         question=f"grade {sheet}",
-        notes=(*kb.notes, *problems.notes, *notes),
+        notes=(*kb.loaded.notes, *problems.notes, *notes),
     )
     if out:
         files.write_text(out, _WRITERS[files.extension(out)](grades))

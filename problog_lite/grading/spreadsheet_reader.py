@@ -1,4 +1,4 @@
-"""A table of answers, as spreadsheets and online forms save it."""
+"""Read a class's answers from a CSV file, as spreadsheets and online forms save it."""
 
 import csv
 import re
@@ -11,8 +11,8 @@ from msgspec import Struct
 
 from problog_lite import limits
 from problog_lite.errors import KBError, Source
-from problog_lite.grading.columns import Columns, label_columns, matched, name_columns
-from problog_lite.grading.labels import Labels
+from problog_lite.grading.question_labels import Labels
+from problog_lite.grading.spreadsheet_columns import Columns, label_columns, matched, name_columns
 from problog_lite.grading.submission import Medium, Submission, listed, shortened
 
 _SEPARATORS = ",;\t|"

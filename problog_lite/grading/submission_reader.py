@@ -1,4 +1,4 @@
-"""What students hand in: a text file each, or tables with a row each."""
+"""Read what students hand in: a text file each, or spreadsheets with a row each."""
 
 import os.path
 import re
@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from problog_lite import files, limits
 from problog_lite.errors import KBError, LimitError, Source
-from problog_lite.grading.columns import UnmatchedColumnsError
-from problog_lite.grading.labels import Labels
-from problog_lite.grading.spreadsheets import has_header, read_table
+from problog_lite.grading.question_labels import Labels
+from problog_lite.grading.spreadsheet_columns import UnmatchedColumnsError
+from problog_lite.grading.spreadsheet_reader import has_header, read_table
 from problog_lite.grading.submission import Submission, shortened
 
 _TABLES = (".csv", ".tsv")

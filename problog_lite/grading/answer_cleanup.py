@@ -1,4 +1,4 @@
-"""What keyboards, word processors and spreadsheets do to an answer on its way to the teacher."""
+"""Undo what keyboards, word processors and spreadsheets do to an answer before it is marked."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Which column of a table holds the students' names, and which the answers to each question."""
+"""Find a spreadsheet's column of students' names, and its column for each question."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from problog_lite.errors import KBError
-from problog_lite.grading.labels import Labels
+from problog_lite.grading.question_labels import Labels
 from problog_lite.grading.submission import listed
 
 Cells = Sequence[str]

@@ -1,31 +1,40 @@
-"""Mark every student's answers to a sheet."""
+"""Mark every student's answers to a problem sheet. `marking.py` marks each one."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from typing import ClassVar, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
 from problog_lite.errors import KBError
-from problog_lite.grading import typing_habits
+from problog_lite.grading import answer_cleanup
 from problog_lite.grading.marking import Checked, Marker
-from problog_lite.grading.sheet import Question, Sheet
+from problog_lite.grading.problem_sheet import Sheet, SheetQuestion
 from problog_lite.grading.submission import Medium, Submission, shortened
 from problog_lite.grading.verdicts import PASSING, VERDICTS, Verdict
-from problog_lite.language.values import as_number
-from problog_lite.questions.answer import Answer
+from problog_lite.render.parts import part_text
+from problog_lite.render.views import checks
 
 # An answer is `flagged` when only the teacher can say what the student meant.
 Status: TypeAlias = Verdict | Literal["blank", "unreadable", "flagged"]
 STATUSES: tuple[Status, ...] = (*VERDICTS, "blank", "unreadable", "flagged")
 
 _SHOWN_CHARACTERS = 200
-_COMMONEST = 3
+_REASONS = {
+    "blank": "No answer was given.",
+    "unreadable": "This could not be read.",
+    "flagged": "This is left for the teacher to mark.",
+}
 _ALIKE = 3  # Fewer students may write the same unreadable words by chance.
 
 
+def right_answer_text(checked: Checked) -> str:
+    return part_text(checks.right_value(checked)).replace(" ≈ ", ", about ")
+
+
 class Mark(Struct, frozen=True, eq=False):
+    """Students who gave the same answer share one."""
+
     status: Status
     given: str = ""
     checked: Checked | None = None
@@ -35,38 +44,32 @@ class Mark(Struct, frozen=True, eq=False):
     def passed(self) -> bool:
         return self.status in PASSING
 
+    @property
+    def slip_kinds(self) -> list[str]:
+        return [] if self.checked is None else [slip.kind for slip in self.checked.slips]
 
-class Script(Struct, frozen=True):
+    def feedback(self, right_text: Callable[[Checked], str] = right_answer_text) -> str:
+        if (checked := self.checked) is None:
+            return f"{_REASONS[self.status]} {self.reason}".rstrip()
+        heading = checks.HEADINGS[checked.verdict]
+        if checked.passed:
+            return heading
+        return " ".join([heading, f"The answer is {right_text(checked)}.", *checks.advice(checked)])
+
+
+class MarkedSubmission(Struct, frozen=True):
     """One student's work, marked. The `marks` are in the order of the sheet."""
 
-    student: str
+    name: str
     marks: tuple[Mark, ...]
     score: Fraction
     notes: tuple[str, ...]
 
 
-class Grades(Answer, frozen=True):
-    view: ClassVar[str] = "grades"
-
-    sheet: Sheet
-    scripts: tuple[Script, ...]
-    lists_scores: bool = True
-
-    def counts(self, position: int) -> Counter[Status]:
-        return Counter(script.marks[position].status for script in self.scripts)
-
-    def commonest_wrong(self, position: int) -> list[tuple[Mark, int]]:
-        marks = [script.marks[position] for script in self.scripts]
-        wrong = [mark for mark in marks if mark.checked is not None and not mark.passed]
-        keys = [_sameness(mark) for mark in wrong]
-        first = dict(zip(reversed(keys), reversed(wrong), strict=True))
-        return [(first[key], count) for key, count in Counter(keys).most_common(_COMMONEST)]
-
-
-def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[Script, ...]:
+def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[MarkedSubmission, ...]:
     known: dict[tuple[str, Medium, str], Mark] = {}
 
-    def mark(question: Question, submission: Submission) -> Mark:
+    def mark(question: SheetQuestion, submission: Submission) -> Mark:
         if submission.fault:
             return Mark("unreadable", reason=submission.fault)
         texts = [text for text in dict.fromkeys(submission.answers.get(question.label, ())) if text]
@@ -78,27 +81,27 @@ def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[Script, ...]
             known[key] = mark_text(key[2], question.marker, submission.medium)
         return known[key]
 
-    scripts = []
+    students = []
     for each in submissions:
         marks = tuple(mark(question, each) for question in sheet.questions)
         points = (q.points for q, m in zip(sheet.questions, marks, strict=True) if m.passed)
         notes = (each.fault, *each.notes) if each.fault else each.notes
-        scripts.append(Script(each.student, marks, sum(points, Fraction(0)), notes))
-    _check_whole_class(sheet, scripts)
-    return tuple(scripts)
+        students.append(MarkedSubmission(each.student, marks, sum(points, Fraction(0)), notes))
+    _check_whole_class(sheet, students)
+    return tuple(students)
 
 
-def _check_whole_class(sheet: Sheet, scripts: Sequence[Script]) -> None:
+def _check_whole_class(sheet: Sheet, students: Sequence[MarkedSubmission]) -> None:
     """What fails for everyone alike is a fault of the files, and no student should pay for it."""
-    marks = [mark for script in scripts for mark in script.marks]
-    if len(scripts) > 1 and all(mark.status in ("blank", "unreadable") for mark in marks):
-        reasons = [*(mark.reason for mark in marks), *(n for s in scripts for n in s.notes)]
+    marks = [mark for student in students for mark in student.marks]
+    if len(students) > 1 and all(mark.status in ("blank", "unreadable") for mark in marks):
+        reasons = [*(mark.reason for mark in marks), *(n for s in students for n in s.notes)]
         raise KBError(
-            f"None of the {len(scripts):,} students has an answer that can be read, so nothing is "
+            f"None of the {len(students):,} students has an answer that can be read, so nothing is "
             f"marked. {next(filter(None, reasons), 'Every answer is blank.')}"
         )
     for position, question in enumerate(sheet.questions):
-        given = [script.marks[position] for script in scripts]
+        given = [student.marks[position] for student in students]
         is_alike = len(given) >= _ALIKE and len({mark.given for mark in given}) == 1
         if is_alike and given[0].status == "unreadable" and " " in given[0].given:
             raise KBError(
@@ -113,19 +116,19 @@ def mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
         marker.check_length(text)
     except KBError as error:
         return Mark("unreadable", given, reason=error.message)
-    if not (text := typing_habits.tidied(text)):
+    if not (text := answer_cleanup.tidied(text)):
         return Mark("blank")
     shape = marker.key.shape
-    readings = typing_habits.number_readings(text, shape, medium)
+    readings = answer_cleanup.number_readings(text, shape, medium)
     if shape == "numbers" and readings != [text] and _best([text], given, marker).passed:
         readings = [text]  # `<1,0>, <0,1>` has no decimal commas.
     is_cell = medium != "text" and shape == "number"
-    marks = [_best(typing_habits.as_typed(r) if is_cell else [r], given, marker) for r in readings]
+    marks = [_best(answer_cleanup.as_typed(r) if is_cell else [r], given, marker) for r in readings]
     if len({mark.passed for mark in marks}) > 1:
         return Mark(
             "flagged", given, reason=f"This may be {' or '.join(map(shortened, readings))}."
         )
-    if medium != "text" and not marks[0].passed and (damage := typing_habits.damage(text, shape)):
+    if medium != "text" and not marks[0].passed and (damage := answer_cleanup.damage(text, shape)):
         return Mark("flagged", given, reason=damage)
     return marks[0]
 
@@ -138,11 +141,3 @@ def _best(texts: Sequence[str], given: str, marker: Marker) -> Mark:
         return Mark("unreadable", given, reason=shortened(error.message, _SHOWN_CHARACTERS))
     checked = next((each for each in found if each.passed), found[0])
     return Mark(checked.verdict, given, checked)
-
-
-def _sameness(mark: Mark) -> str | Fraction:
-    """0.24, .240 and 24% are one wrong answer."""
-    assert mark.checked is not None
-    text = mark.checked.given.casefold().replace(" ", "")
-    number = as_number(text.removesuffix("%"))
-    return text if number is None else number / (100 if text.endswith("%") else 1)

@@ -1,4 +1,4 @@
-"""Grades as files: a CSV for a spreadsheet, and Gradescope's results for one student."""
+"""Write grades to a file: a CSV for a spreadsheet, or Gradescope's results for one student."""
 
 import csv
 import io
@@ -8,18 +8,13 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from problog_lite.exact.numbers import written_text
-from problog_lite.grading.grades import Grades, Mark
-from problog_lite.render.parts import part_text
-from problog_lite.render.views import checks
+from problog_lite.grading.class_marking import Mark, right_answer_text
+from problog_lite.grading.grade_report import Grades
+from problog_lite.grading.marking import Checked
 
 # A spreadsheet runs what starts with one of these signs, also after a separator of its own.
 _FORMULA = re.compile(r"(^|[;\t])(?=[\s\"]*[-=+@＝＋－＠])")
 _DATE = re.compile(r"(?i)[0-9]+ ?[-/:] ?\w+(?:[-/:][0-9]+)?|[a-z]{3,9}[-/][0-9]+")
-_REASONS = {
-    "blank": "No answer was given.",
-    "unreadable": "This could not be read.",
-    "flagged": "This is left for the teacher to mark.",
-}
 _UNMARKED = (
     "This submission could not be marked. Hand in one text file, with each answer after its "
     "question's label. If you did, tell your teacher."
@@ -35,10 +30,10 @@ def marks_csv(grades: Grades) -> str:
     table = csv.writer(text)
     table.writerow(["student", "score", "out of", *headings, "notes"])
     total = written_text(sheet.points)
-    for script in grades.scripts:
-        cells = [c for write, mark in zip(writers, script.marks, strict=True) for c in write(mark)]
-        notes = as_text(" ".join(script.notes))
-        table.writerow([as_text(script.student), written_text(script.score), total, *cells, notes])
+    for student in grades.students:
+        cells = [c for write, mark in zip(writers, student.marks, strict=True) for c in write(mark)]
+        notes = as_text(" ".join(student.notes))
+        table.writerow([as_text(student.name), written_text(student.score), total, *cells, notes])
     # Excel reads UTF-8 only after a byte-order mark, which other programs would rather not see.
     return text.getvalue() if text.getvalue().isascii() else f"\ufeff{text.getvalue()}"
 
@@ -48,27 +43,27 @@ def is_written_by_grade(text: str) -> bool:
 
 
 def gradescope_json(grades: Grades) -> str:
-    [script] = grades.scripts
+    [student] = grades.students
     tests = [
         {
             "name": f"{question.label}: {question.marker.ask.text}",
-            "score": float(question.points * mark.passed),
+            "score": float(question.points if mark.passed else 0),
             "max_score": float(question.points),
             "status": "passed" if mark.passed else "failed",
-            "output": feedback(mark),
+            "output": mark.feedback(),
             # The feedback holds the right answer, and students may submit again until then.
             "visibility": "after_due_date",
         }
-        for question, mark in zip(grades.sheet.questions, script.marks, strict=True)
+        for question, mark in grades.marks(student)
     ]
     # Students see this at once. Even whether an answer is flagged or unreadable can depend on
     # the right one, so it says only what the submission alone shows.
     blank = [
-        f"{question.label}: {feedback(mark)}"
-        for question, mark in zip(grades.sheet.questions, script.marks, strict=True)
+        f"{question.label}: {mark.feedback()}"
+        for question, mark in grades.marks(student)
         if mark.status == "blank"
     ]
-    return _results(float(script.score), "\n".join([*script.notes, *blank]), tests)
+    return _results(float(student.score), "\n".join([*student.notes, *blank]), tests)
 
 
 def unmarked_json() -> str:
@@ -89,17 +84,6 @@ def _results(score: float, output: str, tests: Sequence[object]) -> str:
     return json.dumps(results, indent=2) + "\n"
 
 
-def feedback(mark: Mark, right: str = "") -> str:
-    """`right` is the right answer's text, if that is at hand already."""
-    if (checked := mark.checked) is None:
-        return f"{_REASONS[mark.status]} {mark.reason}".rstrip()
-    heading = checks.HEADINGS[checked.verdict]
-    if checked.passed:
-        return heading
-    right = right or _right_text(mark)
-    return " ".join([heading, f"The answer is {right}.", *checks.advice(checked)])
-
-
 def as_text(cell: str) -> str:
     """With an apostrophe before anything that a spreadsheet would run, or make a date of."""
     cell = cell.replace("\n", " ").replace("\r", " ")
@@ -107,18 +91,14 @@ def as_text(cell: str) -> str:
 
 
 def _cell_writer() -> Callable[[Mark], tuple[str, str, str]]:
-    rights: dict[str, str] = {}
+    """A right answer may have thousands of digits, so each is put into words only once."""
+    texts: dict[str, str] = {}
 
-    @cache
-    def cells(mark: Mark) -> tuple[str, str, str]:
-        key = "" if mark.checked is None else mark.checked.right_text
-        if key and key not in rights:
-            rights[key] = _right_text(mark)
-        return mark.status, as_text(mark.given), as_text(feedback(mark, rights.get(key, "")))
+    def right_text(checked: Checked) -> str:
+        if checked.right_text not in texts:
+            texts[checked.right_text] = right_answer_text(checked)
+        return texts[checked.right_text]
 
-    return cells
-
-
-def _right_text(mark: Mark) -> str:
-    assert mark.checked is not None
-    return part_text(checks.right_value(mark.checked)).replace(" ≈ ", ", about ")
+    return cache(
+        lambda mark: (mark.status, as_text(mark.given), as_text(mark.feedback(right_text)))
+    )

@@ -1,4 +1,4 @@
-"""Which of a sheet's labels a student's line, or a column's heading, stands for."""
+"""Match a student's line, or a column's heading, to the label of a question on the sheet."""
 
 import re
 import unicodedata
