@@ -15,6 +15,4 @@ def to_sympy(number: Number) -> "sympy.Expr":
         import sympy
 
         return sympy.Rational.from_coprime_ints(*number.as_integer_ratio())
-    from problog_lite.exact.forms import formula_to_sympy
-
-    return formula_to_sympy(number)
+    return number.expression.doit()

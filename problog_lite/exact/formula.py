@@ -1,60 +1,68 @@
-"""Rational functions of symbols, in lowest terms, that mix freely with fractions."""
+"""Rational functions of symbols, in lowest terms, that mix freely with fractions.
 
-from collections.abc import Iterable, Mapping
+They are the field that inference computes in, on FLINT's polynomials. SymPy prints the results.
+
+>>> eps = symbol("eps")
+>>> eps / (1 - (1 - eps) ** 2)
+1/(2 - eps)
+"""
+
+from collections.abc import Iterable
 from fractions import Fraction
+from functools import cached_property
 from math import comb, prod
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpz_mpoly, fmpz_mpoly_ctx
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
-from problog_lite.exact.numbers import WRITTEN_BITS, ZERO, Number, power
 
-Polynomial: TypeAlias = Any  # flint.fmpz_mpoly
-Operand: TypeAlias = "Number | int"
+if TYPE_CHECKING:
+    import sympy
+
+Polynomial: TypeAlias = fmpz_mpoly
+Operand: TypeAlias = "Fraction | Formula | int"
 
 
 class Formula:
     """A quotient of integer polynomials. Arithmetic whose symbols cancel gives a `Fraction`."""
-
-    __slots__ = ("denominator", "numerator", "symbols")
 
     def __init__(self, symbols: tuple[str, ...], top: Polynomial, bottom: Polynomial) -> None:
         self.symbols = symbols
         self.numerator = top
         self.denominator = bottom
 
-    def __add__(self, other: Operand) -> Number:
+    def __add__(self, other: Operand) -> "Fraction | Formula":
         symbols, a, b, c, d = _aligned(self, other)
         if b == d:
             return quotient(symbols, a + c, b)
         return quotient(symbols, times(a, d) + times(c, b), times(b, d))
 
-    def __mul__(self, other: Operand) -> Number:
+    def __mul__(self, other: Operand) -> "Fraction | Formula":
         symbols, a, b, c, d = _aligned(self, other)
         return quotient(symbols, times(a, c), times(b, d))
 
-    def __truediv__(self, other: Operand) -> Number:
+    def __truediv__(self, other: Operand) -> "Fraction | Formula":
         symbols, a, b, c, d = _aligned(self, other)
         return quotient(symbols, times(a, d), times(b, c))
 
-    def __rtruediv__(self, other: Operand) -> Number:
+    def __rtruediv__(self, other: Operand) -> "Fraction | Formula":
         return self**-1 * other
 
     def __neg__(self) -> "Formula":
         return Formula(self.symbols, -self.numerator, self.denominator)
 
-    def __sub__(self, other: Operand) -> Number:
+    def __sub__(self, other: Operand) -> "Fraction | Formula":
         return self + -other
 
-    def __rsub__(self, other: Operand) -> Number:
+    def __rsub__(self, other: Operand) -> "Fraction | Formula":
         return -self + other
 
     __radd__ = __add__
     __rmul__ = __mul__
 
-    def __pow__(self, exponent: int) -> Number:
+    def __pow__(self, exponent: int) -> "Fraction | Formula":
         top, bottom = (_raised(part, abs(exponent)) for part in (self.numerator, self.denominator))
         return quotient(self.symbols, *((top, bottom) if exponent >= 0 else (bottom, top)))
 
@@ -64,19 +72,25 @@ class Formula:
         return bool(self.numerator == other.numerator and self.denominator == other.denominator)
 
     def __hash__(self) -> int:
-        return hash((self.symbols, len(self.numerator), len(self.denominator)))
+        return hash((self.symbols, *self.numerator.coeffs(), *self.denominator.coeffs()))
 
     def __str__(self) -> str:
-        from problog_lite.exact.forms import shortest_form
-
-        return str(shortest_form(self))
+        return self._text
 
     __repr__ = __str__
 
-    def substitute(self, values: Mapping[str, Number]) -> Number:
-        """The value with some symbols replaced. Raises `ZeroDivisionError` at a pole."""
-        bases = [values[name] if name in values else symbol(name) for name in self.symbols]
-        return _value(self.numerator, bases) / _value(self.denominator, bases)
+    @cached_property
+    def expression(self) -> "sympy.Expr":
+        """Unevaluated, so that it keeps a textbook's arrangement."""
+        from problog_lite.exact.printing import shortest_form
+
+        return shortest_form(self.symbols, self.numerator, self.denominator)
+
+    @cached_property
+    def _text(self) -> str:
+        from problog_lite.exact.printing import expression_text
+
+        return expression_text(self.expression)
 
 
 def symbol(name: str) -> Formula:
@@ -98,12 +112,12 @@ def polynomials(number: Operand, symbols: tuple[str, ...]) -> tuple[Polynomial, 
     return _moved(number.numerator, number.denominator, number.symbols, symbols)
 
 
-def quotient(symbols: tuple[str, ...], top: Polynomial, bottom: Polynomial) -> Number:
+def quotient(symbols: tuple[str, ...], top: Polynomial, bottom: Polynomial) -> Fraction | Formula:
     """`top / bottom` in lowest terms, over only the symbols that remain."""
     if not bottom:
         raise ZeroDivisionError
     if not top:
-        return ZERO
+        return Fraction(0)
     one = _ring(len(symbols)).constant(1)
     top, bottom = top * one, bottom * one
     common = top.gcd(bottom) * (1 if bottom.leading_coefficient() > 0 else -1)
@@ -143,13 +157,13 @@ def _raised(base: Polynomial, exponent: int) -> Polynomial:
     dense = prod(int(each) * exponent + 1 for each in base.degrees())
     terms = min(dense, comb(len(base) + exponent - 1, exponent))
     check_size(terms)
-    bits = int(sum(map(abs, base.coeffs())) - 1).bit_length() * exponent
-    if bits > WRITTEN_BITS or bits * terms > 100 * WRITTEN_BITS:
+    digits = int(sum(map(abs, base.coeffs())) - 1).bit_length() * exponent * 3 // 10
+    if digits > limits.WRITTEN_DIGITS or digits * terms > 100 * limits.WRITTEN_DIGITS:
         raise KBError(f"This formula would have over {limits.WRITTEN_DIGITS:,} digits.")
     return base**exponent
 
 
-def _ring(size: int) -> Any:
+def _ring(size: int) -> fmpz_mpoly_ctx:
     # FLINT takes only ASCII names, so a formula keeps the real ones beside its polynomials.
     return fmpz_mpoly_ctx.get(("x", size), "lex")
 
@@ -167,14 +181,3 @@ def _aligned(
 ) -> tuple[tuple[str, ...], Polynomial, Polynomial, Polynomial, Polynomial]:
     symbols = symbols_of((left, right))
     return symbols, *polynomials(left, symbols), *polynomials(right, symbols)
-
-
-def _value(polynomial: Polynomial, bases: list[Number]) -> Number:
-    total: Number = ZERO
-    for exponents, coefficient in polynomial.terms():
-        term: Number = Fraction(int(coefficient))
-        for base, exponent in zip(bases, exponents, strict=True):
-            if exponent:
-                term = term * power(base, Fraction(int(exponent)))
-        total = total + term
-    return total

@@ -1,4 +1,10 @@
-"""Fractions from and to their written forms, with no float in between."""
+"""Fractions from and to their written forms, with no float in between.
+
+>>> read_decimal("1.25e-1")
+Fraction(1, 8)
+>>> written_text(Fraction(1, 8)), written_text(Fraction(1, 3))
+('0.125', '1/3')
+"""
 
 import re
 from fractions import Fraction
@@ -11,7 +17,7 @@ from problog_lite.errors import KBError, LimitError
 if TYPE_CHECKING:
     from problog_lite.exact.formula import Formula
 
-Number: TypeAlias = Union[Fraction, "Formula"]  # FLINT is imported only for symbols.
+Number: TypeAlias = Union[Fraction, "Formula"]  # Most runs never import FLINT.
 
 ZERO = Fraction(0)
 ONE = Fraction(1)
@@ -59,21 +65,21 @@ class _Coprime(NamedTuple):
 
 
 def lowest_terms(top: int, bottom: int) -> Fraction:
-    """Python's gcd is quadratic, so long numbers go to GMP's."""
-    if bottom.bit_length() <= _LONG_GCD_BITS and type(bottom) is int:
-        return Fraction(int(top), bottom)
-    from gmpy2 import mpq
+    """Python's gcd is quadratic, so long numbers go to FLINT's."""
+    if bottom.bit_length() <= _LONG_GCD_BITS:
+        return Fraction(int(top), int(bottom))
+    from flint import fmpq
 
-    parts = mpq(top, bottom).as_integer_ratio()
-    return Fraction(_Coprime(*map(int, parts)))  # type: ignore[call-overload, no-any-return]
+    ratio = fmpq(int(top), int(bottom))
+    return Fraction(_Coprime(int(ratio.p), int(ratio.q)))  # type: ignore[call-overload, no-any-return]
 
 
 def integer_text(integer: int) -> str:
     if integer.bit_length() <= _SHORT_BITS:
         return str(integer)
-    from gmpy2 import mpz
+    from flint import fmpz
 
-    return str(mpz(integer))
+    return str(fmpz(integer))
 
 
 def fraction_text(fraction: Fraction) -> str:
@@ -142,10 +148,10 @@ def probability(number: Number) -> Number:
 
 
 def _root(base: Number, degree: int) -> Fraction:
-    from gmpy2 import iroot
+    from flint import fmpz
 
     if isinstance(base, Fraction) and base >= 0 and degree <= limits.EXPONENT:
-        root = Fraction(*(int(iroot(part, degree)[0]) for part in base.as_integer_ratio()))
+        root = Fraction(*(int(fmpz(part).root(degree)) for part in base.as_integer_ratio()))
         if root**degree == base:
             return root
     raise KBError("This root is not a fraction, so it cannot enter an exact answer.")

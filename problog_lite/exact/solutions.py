@@ -1,0 +1,183 @@
+"""The real solutions of `formula = 0` that meet some requirements, factor by irreducible factor.
+
+>>> from problog_lite.exact.formula import symbol
+>>> p, m = symbol("p"), symbol("m")
+>>> solutions_of(4 * p * m - 1, "p", [Requirement(1 - p, ">=")])
+[Solution(value=1/(4*m), conditions=('m < 0 or 1/4 <= m',), failure='')]
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from functools import partial
+
+from msgspec import Struct
+from msgspec.structs import replace
+from sympy import Add, Expr, Mul, sqrt
+
+from problog_lite.errors import LimitError
+from problog_lite.exact.algebra import coefficients, irreducible_factors, substituted
+from problog_lite.exact.expressions import to_sympy
+from problog_lite.exact.formula import Formula, symbols_of
+from problog_lite.exact.inequalities import Requirement, SignOf, conditions_of
+from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.exact.roots import Irrational, Real, SignChart, real_text, sign_at
+
+
+class QuadraticRoot(Struct, frozen=True):
+    """`centre + sign * sqrt(square)`: a root of a quadratic whose coefficients have symbols."""
+
+    centre: Number
+    sign: int
+    square: Number
+
+    @property
+    def expression(self) -> Expr:
+        """Unevaluated, as a formula's is."""
+        centre, square = (
+            part.expression if isinstance(part, Formula) else to_sympy(part)
+            for part in (self.centre, self.square)
+        )
+        radical = sqrt(square, evaluate=False)
+        if self.sign < 0:
+            radical = Mul(-1, radical, evaluate=False)
+        return Add(*Add.make_args(centre), radical, evaluate=False) if self.centre else radical
+
+
+class Solution(Struct, frozen=True):
+    value: Number | Irrational | QuadraticRoot
+    conditions: tuple[str, ...] = ()  # What the other symbols must meet.
+    failure: str = ""  # Why it is no solution after all, if it is none.
+
+
+def solutions_of(
+    difference: Formula, name: str, requirements: Sequence[Requirement]
+) -> list[Solution]:
+    """Each real root in the symbol `name`, judged by the requirements. Plain numbers come first."""
+    factors = [factor for factor in irreducible_factors(difference) if name in factor.symbols]
+    own = [factor for factor in factors if factor.symbols == (name,)]
+    forbidden = SignChart(f for f in own if _is_forbidden(f, requirements)).roots
+    solutions = []
+    for solution in _numeric_solutions(own, name, requirements):
+        if solution.value in forbidden and not solution.failure:  # Other symbols stood beside it.
+            solution = replace(solution, failure="the answer would be undefined")
+        solutions.append(solution)
+    for factor in factors:
+        if factor not in own:
+            solutions += _symbolic_solutions(factor, name, requirements)
+    return solutions
+
+
+def free_cases(
+    difference: Formula, name: str, requirements: Sequence[Requirement]
+) -> Iterator[str]:
+    """Equations in the other symbols that make the difference 0 whatever this symbol is."""
+    for factor in irreducible_factors(difference):
+        if name in factor.symbols or _is_forbidden(factor, requirements):
+            continue
+        other, *more = factor.symbols
+        if more:
+            yield f"{factor} = 0"
+            continue
+        for solution in _numeric_solutions([factor], other, requirements):
+            if isinstance(solution.value, Real) and not solution.failure:
+                yield f"{other} = {real_text(solution.value, other)}"
+
+
+def _numeric_solutions(
+    factors: Sequence[Formula], name: str, requirements: Sequence[Requirement]
+) -> Iterator[Solution]:
+    """The roots, in order, of factors that have no other symbol."""
+    roots, chart = SignChart(factors).roots, None
+    for root in roots:
+        if isinstance(root, Fraction):
+            yield _judged(root, name, requirements, partial(sign_at, point=root))
+            continue
+        own = [each.number for each in requirements if symbols_of([each.number]) == (name,)]
+        chart = chart or SignChart([*factors, *own], most_degree=None)
+        yield _judged(root, name, requirements, partial(chart.sign, cell=chart.cell_of(root)))
+
+
+def _symbolic_solutions(
+    factor: Formula, name: str, requirements: Sequence[Requirement]
+) -> Iterator[Solution]:
+    *lower, leading = coefficients(factor.symbols, factor.numerator, name)
+    needed = [*requirements, Requirement(leading, "!=")]
+    if len(lower) == 1:
+        yield _judged(-lower[0] / leading, name, needed)
+    elif len(lower) > 2:
+        others = ", ".join(each for each in factor.symbols if each != name)
+        raise LimitError(
+            f"This equation has degree {len(lower)} in {name}, and with other symbols in it the "
+            f"limit is 2. Give values to {others}, with `where`."
+        )
+    elif not _is_forbidden(factor, requirements):
+        centre = -lower[1] / (2 * leading)
+        square = centre * centre - lower[0] / leading
+        needed.append(Requirement(square, ">="))
+        for sign in (-1, 1):
+            yield _judged(QuadraticRoot(centre, sign, square), name, needed)
+
+
+def _judged(
+    value: Number | Irrational | QuadraticRoot,
+    name: str,
+    requirements: Sequence[Requirement],
+    sign_of: SignOf | None = None,
+) -> Solution:
+    """With the conditions left on other symbols, or with the reason that it fails.
+
+    `sign_of` gives signs at the value, where that is a plain number.
+    """
+    left = []
+    for each in requirements:
+        symbols = symbols_of([each.number])
+        if sign_of and symbols == (name,):
+            if not each.holds(sign_of):
+                return Solution(value, failure=each.failure)
+        elif remaining := _at_value(each, name, value) if name in symbols else each:
+            left.append(remaining)
+        else:
+            return Solution(value, failure=each.failure)
+    if (conditions := conditions_of(left)) is None:
+        return Solution(value, failure="no values of the other symbols would make the model valid")
+    # What the other symbols must meet in any case is no condition of this solution.
+    others = [r for r in requirements if r.failure and name not in symbols_of([r.number])]
+    anyway = conditions_of(others) or ()
+    return Solution(value, tuple(each for each in conditions if each not in anyway))
+
+
+def _at_value(
+    requirement: Requirement, name: str, value: Number | Irrational | QuadraticRoot
+) -> Requirement | None:
+    """The requirement with the value put in, where it can be, or None if it then fails."""
+    if isinstance(value, Irrational):
+        return requirement
+    if isinstance(value, QuadraticRoot):
+        symbols = symbols_of([requirement.number, value.centre, value.square])
+        return _at_quadratic_root(requirement, name, value) if len(symbols) == 2 else requirement
+    try:
+        left = replace(requirement, number=substituted(requirement.number, name, value))
+    except ZeroDivisionError:
+        return None
+    fails = isinstance(left.number, Fraction) and not left.holds(partial(sign_at, point=ZERO))
+    return None if fails else left
+
+
+def _at_quadratic_root(requirement: Requirement, name: str, root: QuadraticRoot) -> Requirement:
+    """By Horner's rule, on pairs that stand for `a + b * sqrt(square)`."""
+    number = requirement.number
+    assert isinstance(number, Formula)
+    # A product has the sign of the quotient, and is a polynomial.
+    product = number.numerator * number.denominator
+    a: Number = ZERO
+    b: Number = ZERO
+    for coefficient in reversed(coefficients(number.symbols, product, name)):
+        a, b = (
+            a * root.centre + b * root.sign * root.square + coefficient,
+            a * root.sign + b * root.centre,
+        )
+    return replace(requirement, number=a, surd=b, square=root.square)
+
+
+def _is_forbidden(factor: Formula, requirements: Sequence[Requirement]) -> bool:
+    return any(r.relation == "!=" and factor in irreducible_factors(r.number) for r in requirements)
