@@ -20,6 +20,7 @@ from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.formula import Formula, symbols_of
 from problog_lite.exact.inequalities import Requirement, SignOf, conditions_of
 from problog_lite.exact.numbers import ZERO, Number
+from problog_lite.exact.printing import expression_text
 from problog_lite.exact.roots import Irrational, Real, SignChart, real_text, sign_at
 
 
@@ -47,6 +48,25 @@ class Solution(Struct, frozen=True):
     value: Number | Irrational | QuadraticRoot
     conditions: tuple[str, ...] = ()  # What the other symbols must meet.
     failure: str = ""  # Why it is no solution after all, if it is none.
+
+    def text(self, name: str) -> str:
+        """In SymPy's syntax."""
+        if isinstance(self.value, Real):
+            return real_text(self.value, name)
+        return expression_text(self.value.expression)
+
+    def to_sympy(self, name: str) -> Expr:
+        if isinstance(self.value, Irrational):
+            return self.value.to_sympy(name)
+        if isinstance(self.value, QuadraticRoot):
+            return self.value.expression.doit()
+        return to_sympy(self.value)
+
+    def approximation(self) -> Fraction | None:
+        """None for a value with symbols in it."""
+        if isinstance(self.value, Irrational):
+            return self.value.approximation()
+        return self.value if isinstance(self.value, Fraction) else None
 
 
 def solutions_of(

@@ -6,16 +6,16 @@ from functools import cached_property
 from math import isqrt
 
 from problog_lite.errors import KBError
-from problog_lite.exact.equations import Branch
 from problog_lite.exact.formula import Formula, symbol
 from problog_lite.exact.numbers import Number, exact_text
-from problog_lite.exact.roots import Irrational, real_text, sign_at
+from problog_lite.exact.roots import Irrational
+from problog_lite.exact.solutions import QuadraticRoot
 from problog_lite.grading import answer_parser
 from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, NoOneAnswerError, right_if
 from problog_lite.grading.number_keys import read_number, why_close
 from problog_lite.grading.verdicts import VERDICTS, Verdict, verdict_of, worst
 from problog_lite.language.syntax import Cell
-from problog_lite.questions.solving import Solutions
+from problog_lite.questions.expected import ExpectedSolutions
 
 _EVERY = re.compile(r"(?i)(?:all|any|every)(?: values?)?")
 _SQUARE_ROOT = re.compile(r"(?:sqrt|√)\s*(\([^()]*\)|[0-9.]+)")
@@ -23,25 +23,24 @@ _BITS = 4_096  # An irrational root is known to more digits than an answer may h
 
 
 class SolutionsKey(Key):
-    def __init__(self, right: Solutions, within: Fraction | None) -> None:
+    def __init__(self, right: ExpectedSolutions, within: Fraction | None) -> None:
         self.right, self.within = right, within
-        self.roots = [root.value for root in right.roots if not isinstance(root.value, Branch)]
+        self.roots = [r.value for r in right.roots if not isinstance(r.value, QuadraticRoot)]
         if len(self.roots) < len(right.roots):
             raise NoOneAnswerError(
                 "A solution with symbols under a root cannot be marked. "
                 "Give the other symbols values, with `where`."
             )
         self.shape = "number" if len(self.roots) == 1 else "numbers"
-        self.values = [_near(r) if isinstance(r, Irrational) else r for r in self.roots]
+        self.values = [
+            r.approximation(_BITS) if isinstance(r, Irrational) else r for r in self.roots
+        ]
         if self.values == self.roots and len(self.values) == 1:
             self.numbers = tuple(self.values)
 
     @cached_property
     def text(self) -> str:
-        texts = [
-            real_text(root, self.right.symbol) if isinstance(root, Irrational) else exact_text(root)
-            for root in self.roots
-        ]
+        texts = [root.text(self.right.symbol) for root in self.right.roots]
         return ", ".join(texts) or ("every value" if self.right.every else "none")
 
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
@@ -92,10 +91,10 @@ class SolutionsKey(Key):
             square = read_number(Cell(found[1], item.place), value).number
             if (plain := _square_root(square)) is not None:
                 return f"({exact_text(plain)})"
-            if isinstance(root, Irrational) and len(root.coefficients) == 3:
-                c, b, a = root.coefficients
+            if isinstance(root, Irrational) and root.minimal.degree() == 2:
+                a, b, c = map(int, root.minimal.all_coeffs())
                 if (times := _square_root(square / (b * b - 4 * a * c))) is not None:
-                    sign = 1 if (root.index == 1) == (a > 0) else -1
+                    sign = 1 if root.index == 1 else -1
                     return f"({exact_text(sign * times * (2 * a * symbol(name) + b))})"
             raise ArithmeticError
 
@@ -109,7 +108,7 @@ class SolutionsKey(Key):
         error = number - symbol(name)
         if not isinstance(error, Formula):
             return not error
-        return error.symbols == (name,) and sign_at(error, root) == 0
+        return error.symbols == (name,) and root.is_root_of(error)
 
 
 def _square_root(square: Number) -> Fraction | None:
@@ -117,8 +116,3 @@ def _square_root(square: Number) -> Fraction | None:
         return None
     root = Fraction(isqrt(square.numerator), isqrt(square.denominator))
     return root if root * root == square else None
-
-
-def _near(root: Irrational) -> Fraction:
-    digits, exponent = root.ball(_BITS).mid().man_exp()
-    return int(digits) * Fraction(2) ** int(exponent)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from problog_lite.exact.numbers import Number
 
 if TYPE_CHECKING:
-    from problog_lite.exact.equations import Root
+    from problog_lite.exact.solutions import Solution
 
 
 class ExpectedNumber(Struct, frozen=True):
@@ -52,7 +52,7 @@ class ExpectedFactors(Struct, frozen=True):
 
 class ExpectedSolutions(Struct, frozen=True):
     symbol: str
-    roots: "tuple[Root, ...]"
+    roots: "tuple[Solution, ...]"
     every: bool  # Whether every value of the symbol is a solution.
 
 

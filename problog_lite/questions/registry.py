@@ -32,14 +32,14 @@ _ENGINES: dict[type, tuple[str, str, bool]] = {
     asks.Steps: ("working", "answer_steps", True),
     asks.Sample: ("estimates", "answer_sample", True),
     asks.BestObservation: ("best_observation", "answer_best_observation", True),
-    asks.Solve: ("solving", "answer_solve", True),
-    asks.Sensitivity: ("solving", "answer_sensitivity", True),
     asks.Show: ("commands", "answer_show", False),
     asks.Check: ("check", "answer_check", False),
 }
 # The module of each keyword, and the name there of its `QuestionKind`.
 QUESTIONS = {
     "why": "why.WHY",
+    "solve": "solving.SOLVE",
+    "sensitivity": "sensitivity.SENSITIVITY",
 }
 _NAMED_CLAUSES = 5
 COMMANDS = (asks.Observe, asks.Forget, asks.SetRules)

@@ -1,10 +1,11 @@
 """What the symbols must meet for a model to be valid, and a question about it to have an answer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 
-from problog_lite.exact.conditions import Requirement
-from problog_lite.exact.formula import Formula, quotient
+from problog_lite.exact.algebra import denominator
+from problog_lite.exact.formula import Formula
+from problog_lite.exact.inequalities import Requirement
 from problog_lite.exact.numbers import Number
 from problog_lite.inference import posteriors
 from problog_lite.language import syntax
@@ -19,7 +20,7 @@ from problog_lite.questions.probabilities import probability_of
 _DIVIDES = "it would divide by zero"
 
 
-def requirements(sides: list[syntax.Expression], context: Context) -> list[Requirement]:
+def requirements(sides: Sequence[syntax.Expression], context: Context) -> list[Requirement]:
     """Each one once, and none that is free of symbols."""
     # Where the atoms cannot all be listed, those of the question must still be valid.
     asked = [
@@ -95,8 +96,7 @@ def _of_chance(number: Number, subject: str) -> Iterator[Requirement]:
 
 def _of_denominator(number: Number, failure: str) -> Iterator[Requirement]:
     if isinstance(number, Formula):
-        bottom = number.denominator
-        yield Requirement(quotient(number.symbols, bottom, bottom**0), "!=", failure)
+        yield Requirement(denominator(number), "!=", failure)
 
 
 def _of_divisors(

@@ -1,15 +1,19 @@
-"""Formulas in TeX's notation, for LaTeX and for MathJax."""
+"""The mathematics of a line in TeX's notation, for LaTeX and for MathJax."""
 
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value
 from problog_lite.render.parts import part_text
 from problog_lite.render.tex_letters import SIGNS, pieces, printed_width
-from problog_lite.render.values import is_shortened, value_text
+from problog_lite.render.values import Radical, is_shortened, value_text
+
+if TYPE_CHECKING:
+    import sympy
 
 MathPart = str | Identifier | Value | Ratio | SumOver | Math
 
@@ -37,7 +41,6 @@ _OPERATORS = SIGNS | {
     "]": r"\rbrack",
     **{sign: sign for sign in "()+-=/,.:;! "},
 }
-_GREEK = {command[1:] for sign, command in SIGNS.items() if sign.isalpha()}
 
 
 class Notation(Struct, frozen=True):
@@ -53,7 +56,10 @@ class Notation(Struct, frozen=True):
             case Value():
                 return self._value(part)
             case Ratio():
-                return self._ratio(part.top, part.bottom)
+                width = max(printed_width(part_text(side)) for side in (part.top, part.bottom))
+                return self._fraction(self.tex(part.top), self.tex(part.bottom), width)
+            case Radical() if printed_width(part_text(part)) <= _STACKED:  # A root cannot wrap.
+                return self._formula(part.expression)
             case SumOver():
                 names = ", ".join(part.names)
                 if printed_width(names) > _STACKED:
@@ -84,16 +90,14 @@ class Notation(Struct, frozen=True):
             return text if text in ("P", "I") else self._name(text)
         return self._name(text) + self.may_break
 
-    def _ratio(self, top: Math, bottom: Math) -> str:
-        if max(printed_width(part_text(side)) for side in (top, bottom)) <= _STACKED:
-            return f"\\dfrac{{{self.tex(top)}}}{{{self.tex(bottom)}}}"
-        return (
-            f"\\bigl({self.tex(top)}\\bigr) \\big/ {self.may_break}\\bigl({self.tex(bottom)}\\bigr)"
-        )
+    def _fraction(self, top: str, bottom: str, width: int) -> str:
+        if width <= _STACKED:
+            return f"\\dfrac{{{top}}}{{{bottom}}}"
+        return f"\\bigl({top}\\bigr) \\big/ {self.may_break}\\bigl({bottom}\\bigr)"
 
     def _value(self, value: Value) -> str:
-        if not isinstance(value.number, Fraction):
-            return self._formula(value)
+        if not isinstance(value.number, Fraction) and not is_shortened(value):
+            return self._formula(value.number.expression)
         text = value_text(value)
         fraction = re.match(r"(-?)([0-9]+)/([0-9]+)(?= |$)", text)
         if not fraction or max(map(len, fraction.groups())) > _STACKED:
@@ -102,35 +106,15 @@ class Notation(Struct, frozen=True):
         command = "dfrac" if value.style == "answer" else "frac"
         return f"{sign}\\{command}{{{top}}}{{{bottom}}}{self.tex(text[fraction.end() :])}"
 
-    def _formula(self, value: Value) -> str:
-        from problog_lite.exact.forms import shortest_form
+    def _formula(self, expression: "sympy.Expr") -> str:
+        from sympy import fraction
 
-        if isinstance(value.number, Fraction) or is_shortened(value):
-            return self.tex(value_text(value))
-        form = shortest_form(value.number)
-        top, bottom = str(form.top), str(form.bottom)
-        if bottom == "1" or max(map(printed_width, (top, bottom))) > _STACKED:
-            return self._polynomial(str(form))
-        return f"\\dfrac{{{self._polynomial(top)}}}{{{self._polynomial(bottom)}}}"
+        from problog_lite.exact.printing import expression_text
+        from problog_lite.render.tex_formulas import FormulaPrinter
 
-    def _polynomial(self, text: str) -> str:
-        """Python's syntax as in a book: `2*p1**2` is 2p₁², and `eps` is ε."""
-        tex = []
-        for token in _TOKENS.finditer(text):
-            if token["word"]:
-                tex.append(self._symbol(token[0]))
-            elif token["power"]:
-                tex.append(f"^{{{token[0][2:]}}}")
-            else:
-                tex.append(f"\\,{self.may_break}" if token[0] == "*" else self._token(token))
-        return "".join(tex)
-
-    def _symbol(self, name: str) -> str:
-        stem, index = re.split(r"(?=[0-9]*$)", name, maxsplit=1)
-        if len(stem) == 1 and stem.isascii() and stem.isalpha():
-            letter = stem
-        elif stem in SIGNS or stem in _GREEK or stem == "eps":
-            letter = SIGNS.get(stem) or ("\\varepsilon" if stem == "eps" else f"\\{stem}")
-        else:
-            return self._name(name)
-        return f"{letter}_{{{index}}}" if index else f"{letter} "
+        printer = FormulaPrinter(self._name, self.may_break)
+        top, bottom = fraction(expression, exact=True)
+        if bottom == 1:
+            return printer.tex(expression)
+        width = max(printed_width(expression_text(side)) for side in (top, bottom))
+        return self._fraction(printer.tex(top), printer.tex(bottom), width)

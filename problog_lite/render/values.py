@@ -2,14 +2,24 @@
 
 from decimal import MAX_EMAX, MIN_EMIN, ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
+from typing import TYPE_CHECKING
 
 from problog_lite.exact.numbers import Number, decimal_text, exact_text, fraction_text
-from problog_lite.render.document import Value
+from problog_lite.render.document import Math, Value
+
+if TYPE_CHECKING:
+    import sympy
 
 SHOWN_DIGITS = 6
 LONG_FRACTION = 120
 LONG_FORMULA = 4_000
 LONG_DECIMAL = 16
+
+
+class Radical(Math, frozen=True):
+    """A number with a root sign. Its `parts` are its text, and SymPy writes its LaTeX."""
+
+    expression: "sympy.Expr"
 
 
 def value_text(value: Value) -> str:
