@@ -33,11 +33,12 @@ from problog_lite.network.variable import Condition
 from problog_lite.questions import file_commands, registry
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.probabilities import probability_of, require_every_atom
+from problog_lite.questions.where import bound
 
 if TYPE_CHECKING:
     import sympy
 
-    from problog_lite.questions.separation import Independence
+    from problog_lite.questions.independence import Independence
 
 Evidence = Mapping[str, bool | int | str]
 Variables = str | Iterable[str]
@@ -92,7 +93,7 @@ class KnowledgeBase:
     @_one_at_a_time
     def answer(self, ask: asks.Ask, *, approximate: bool = False) -> Answer:
         """`ask`, for a question that has been read already."""
-        context, answer = registry.respond(ask, replace(self.context, exact=not approximate))
+        context, answer = respond(ask, replace(self.context, exact=not approximate))
         self.context = replace(context, exact=True)
         return answer
 
@@ -120,13 +121,13 @@ class KnowledgeBase:
             for ask in waiting:
                 try:
                     with self._lock:
-                        context, answer = registry.respond(ask, context)
+                        context, answer = respond(ask, context)
                     yield answer
                 except KBError as error:
                     # Impossible evidence would otherwise be reported again for every query.
                     if reported != (reported := (error.place, error.message)):
                         yield error
-                    if isinstance(ask.question, registry.COMMANDS):
+                    if registry.is_command(ask):
                         return
 
     @_one_at_a_time
@@ -136,7 +137,7 @@ class KnowledgeBase:
         if not isinstance(ask.question, asks.Evaluate):
             raise KBError("`prob` takes a probability. Use `ask` for other questions.", ask.place)
         standing = (*self.context.standing, *self._tests(given or {}))
-        context = registry.bound(ask, replace(self.context, standing=standing))
+        context = bound(ask.bindings, replace(self.context, standing=standing))
         try:
             expression = ask.question.expression
             number = evaluate(
@@ -158,11 +159,11 @@ class KnowledgeBase:
     @_one_at_a_time
     def dsep(self, first: Variables, second: Variables, given: Variables = ()) -> "Independence":
         """The proof that two sets are d-separated by a third, or that they are not."""
-        from problog_lite.questions.graph_questions import proof_between
+        from problog_lite.questions.independence import proof_between
 
         sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
         groups = [list(map(self._name, names)) for names in sets]
-        return registry.noted(proof_between(groups, self.context)[1])
+        return registry.noted(proof_between(groups, self.context))
 
     @_one_at_a_time
     def save(self, path: FilePath) -> tuple[str, ...]:
@@ -190,10 +191,11 @@ class KnowledgeBase:
 
     @_one_at_a_time
     def _repr_mimebundle_(self, /, **_: object) -> dict[str, str]:
+        from problog_lite.questions.draw import answer_draw, figure_of
         from problog_lite.render.notebook import graph_bundle
 
         try:
-            return graph_bundle(self.ask("draw"))  # type: ignore[arg-type]
+            return graph_bundle(figure_of(registry.noted(answer_draw(self.context, None))))
         except KBError as error:
             return {"text/plain": f"{self!r}\n{error.message}"}
 
@@ -231,6 +233,15 @@ class KnowledgeBase:
             return posterior(model.network(()), [name], evidence)
         except (KeyError, ValueError, ImpossibleEvidenceError, IncompleteError):
             return None  # The long way round accepts more, and explains what it does not.
+
+
+def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
+    """The answer to any question, `check` included, and the context of the next one."""
+    if not isinstance(ask.question, asks.Check):
+        return registry.respond(ask, context)
+    from problog_lite.grading.check import answer_check
+
+    return context, answer_check(ask, ask.question, context)
 
 
 def load(path: FilePath) -> KnowledgeBase:
@@ -281,6 +292,6 @@ def _answered_together(queries: list[asks.Ask], context: Context) -> list[Answer
         )
     except KBError:
         return []
-    return [
-        registry.titled(answer, ask, context) for answer, ask in zip(found, queries, strict=True)
-    ]
+    observed = registry.evidence_texts(context)
+    pairs = zip(found, queries, strict=True)
+    return [registry.noted(registry.titled(answer, ask, observed)) for answer, ask in pairs]

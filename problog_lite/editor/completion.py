@@ -13,7 +13,6 @@ from problog_lite.editor.session import Session
 from problog_lite.language.grammar import keywords
 from problog_lite.language.spelling import name_text, value_text
 from problog_lite.model.loading import examples
-from problog_lite.shell.help import TOPICS
 
 _OFFERED = 200
 _FILE_COMMAND = re.compile(r"\s*(load|save!?)\s+(.*)")
@@ -54,7 +53,9 @@ def _words(session: Session, before: str) -> Iterable[str]:
     if session.is_in_quiz:
         return ("yes", "no", "steps", "skip", "quit")
     if words == ["help"]:
-        return TOPICS
+        from problog_lite.editor.help import topics
+
+        return topics()
     if words[:1] == ["set"]:
         return ("nilsson", "russell-norvig") if words[1:] else ("rules",)
     if words[-1:] == ["by"]:

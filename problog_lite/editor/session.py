@@ -148,7 +148,7 @@ class Session:
             case "delete":
                 yield from self._delete(command)
             case "help":
-                from problog_lite.shell.help import help_text
+                from problog_lite.editor.help import help_text
 
                 yield Reply(help_text(argument))
             case "quiz":

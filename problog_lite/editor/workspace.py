@@ -9,7 +9,7 @@ from itertools import chain
 from msgspec import Struct
 from msgspec.structs import replace
 
-from problog_lite.api import KnowledgeBase
+from problog_lite.api import KnowledgeBase, respond
 from problog_lite.editor.defined_names import subject_name
 from problog_lite.editor.model_text import ModelText
 from problog_lite.editor.redefinition import ChangeSet, apply_change
@@ -114,7 +114,7 @@ class Workspace:
         return KnowledgeBase(loaded, self.context)
 
     def answer(self, ask: asks.Ask, approximate: bool = False) -> Answer:
-        context, answer = registry.respond(ask, replace(self.context, exact=not approximate))
+        context, answer = respond(ask, replace(self.context, exact=not approximate))
         if registry.is_command(ask):
             state = replace(self.state, standing=context.standing, numbering=context.numbering)
             self._step(state, ask.text)

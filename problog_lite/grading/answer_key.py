@@ -10,6 +10,7 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import Number
 from problog_lite.grading.verdicts import Verdict, Written
 from problog_lite.language.syntax import Cell, Expression
+from problog_lite.questions.answer import Answer
 
 Arithmetic: TypeAlias = Callable[[Expression], Number]
 Shape: TypeAlias = Literal["number", "count", "numbers", "words"]
@@ -29,6 +30,7 @@ class Key(ABC):
     shape: Shape = "words"
     numbers: tuple[Number, ...] = ()
     own_symbols: Mapping[str, Number] = {}  # Those that the question adds to the model's.
+    in_full: Answer | None = None  # The right answer, where one line cannot show it.
 
     @property
     @abstractmethod

@@ -1,4 +1,4 @@
-"""`check QUESTION = ANSWER`."""
+"""`check QUESTION = ANSWER`. It wraps any other question, and so stands above the registry."""
 
 from functools import partial
 
@@ -7,10 +7,19 @@ from problog_lite.grading.marking import Checked, Marker, marker
 from problog_lite.language import asks
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.model.context import Context
+from problog_lite.questions import registry
+from problog_lite.questions.kind import Topic
+from problog_lite.questions.where import bound
+
+TOPIC = Topic("mark your own answer", "check P(Burglary | JohnCalls, MaryCalls) = 0.284")
 
 
-def answer_check(question: asks.Check, context: Context) -> Checked:
-    return first_reading(question, context)[1]
+def answer_check(ask: asks.Ask, question: asks.Check, context: Context) -> Checked:
+    try:
+        checked = first_reading(question, bound(ask.bindings, context))[1]
+    except KBError as error:
+        raise error.at(ask.place) from None
+    return registry.noted(registry.titled(checked, ask, checked.observed))
 
 
 def first_reading(question: asks.Check, context: Context) -> tuple[Marker, Checked]:

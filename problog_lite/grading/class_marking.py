@@ -8,12 +8,11 @@ from msgspec import Struct
 
 from problog_lite.errors import KBError
 from problog_lite.grading import answer_cleanup
-from problog_lite.grading.marking import Checked, Marker
+from problog_lite.grading.marking import HEADINGS, Checked, Marker
 from problog_lite.grading.problem_sheet import Sheet, SheetQuestion
 from problog_lite.grading.submission import Medium, Submission, shortened
 from problog_lite.grading.verdicts import PASSING, VERDICTS, Verdict
 from problog_lite.render.parts import part_text
-from problog_lite.render.views import checks
 
 # An answer is `flagged` when only the teacher can say what the student meant.
 Status: TypeAlias = Verdict | Literal["blank", "unreadable", "flagged"]
@@ -29,7 +28,7 @@ _ALIKE = 3  # Fewer students may write the same unreadable words by chance.
 
 
 def right_answer_text(checked: Checked) -> str:
-    return part_text(checks.right_value(checked)).replace(" ≈ ", ", about ")
+    return part_text(checked.right_value()).replace(" ≈ ", ", about ")
 
 
 class Mark(Struct, frozen=True, eq=False):
@@ -51,10 +50,10 @@ class Mark(Struct, frozen=True, eq=False):
     def feedback(self, right_text: Callable[[Checked], str] = right_answer_text) -> str:
         if (checked := self.checked) is None:
             return f"{_REASONS[self.status]} {self.reason}".rstrip()
-        heading = checks.HEADINGS[checked.verdict]
+        heading = HEADINGS[checked.verdict]
         if checked.passed:
             return heading
-        return " ".join([heading, f"The answer is {right_text(checked)}.", *checks.advice(checked)])
+        return " ".join([heading, f"The answer is {right_text(checked)}.", *checked.advice()])
 
 
 class MarkedSubmission(Struct, frozen=True):

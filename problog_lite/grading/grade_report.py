@@ -6,12 +6,12 @@ from fractions import Fraction
 
 from problog_lite.exact.numbers import exact_text, written_text
 from problog_lite.grading.class_marking import STATUSES, Mark, MarkedSubmission
+from problog_lite.grading.marking import shown_value
 from problog_lite.grading.problem_sheet import Sheet, SheetQuestion
 from problog_lite.grading.submission import shortened
 from problog_lite.language.values import as_number
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.render.document import BLANK, Block, Grid, line
-from problog_lite.render.views.checks import shown_value
 from problog_lite.wording import counted
 
 _LISTED = 20

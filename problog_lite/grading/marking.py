@@ -1,8 +1,9 @@
 """Mark answers to a question, whose right answer is computed once."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property, partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -12,7 +13,7 @@ from problog_lite.exact.numbers import Number
 from problog_lite.grading.answer_key import Arithmetic, Key
 from problog_lite.grading.bounded_arithmetic import Spending, WorkLimit
 from problog_lite.grading.diagnosis import Slip, SlipFinder
-from problog_lite.grading.key_choice import key_for, markable, marked_parts
+from problog_lite.grading.key_choice import key_for, markable, passing_answers
 from problog_lite.grading.number_keys import DistributionKey
 from problog_lite.grading.verdicts import PASSING, Verdict
 from problog_lite.language import asks, syntax
@@ -20,14 +21,27 @@ from problog_lite.language.arithmetic import evaluate
 from problog_lite.language.syntax import Cell
 from problog_lite.model.context import Context
 from problog_lite.questions import registry
-from problog_lite.questions.answer import Answer
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.expected import ExpectedVector
+from problog_lite.questions.where import bound
+from problog_lite.render.document import Block, Inline, Tone, Value, line
+from problog_lite.render.values import rounded_text, short_decimal, value_keys
 
 if TYPE_CHECKING:
     from problog_lite.grading.reworking import Exercise
 
+HEADINGS = {
+    "exact": "Correct (exact).",
+    "rounded": "Correct (rounded).",
+    "close": "Close, but not correct.",
+    "wrong": "Wrong.",
+}
+_LONG_TEXT = 400
+_LONG_LIST = 16
+
 
 class Checked(Answer, frozen=True):
-    view: ClassVar[str] = "checks"
+    """The verdict on someone's answer."""
 
     verdict: Verdict
     given: str
@@ -37,6 +51,7 @@ class Checked(Answer, frozen=True):
     remark: str = ""
     slips: tuple[Slip, ...] = ()  # Each one gives the very digits of the answer.
     has_steps: bool = False  # Whether `steps` can show the working of this question.
+    is_in_full: bool = False  # Whether `right` shows itself, since one line cannot.
 
     @property
     def passed(self) -> bool:
@@ -45,16 +60,51 @@ class Checked(Answer, frozen=True):
     def __bool__(self) -> bool:
         return self.passed
 
+    def blocks(self) -> list[Block]:
+        heading = HEADINGS[self.verdict]
+        if self.verdict == "exact":
+            return [line(heading, tone="good")]
+        opening = f"{heading} The {'exact answer' if self.passed else 'answer'} is"
+        tone: Tone = "good" if self.passed else "bad"
+        shown: list[Block] = [line(f"{opening} ", self.right_value(), ".", tone=tone)]
+        if self.is_in_full:
+            shown = [line(f"{opening}:", tone=tone), *self.right.blocks()]
+        return shown + [line(sentence, indent=1) for sentence in self.advice()]
+
+    def footnotes(self) -> tuple[str, ...]:
+        return self.right.footnotes() if self.is_in_full and self.verdict != "exact" else ()
+
+    def json_keys(self) -> Json:
+        keys: Json = {"kind": "check", "verdict": self.verdict, "passed": self.passed}
+        numbers = self.right_numbers
+        keys |= value_keys(numbers[0]) if len(numbers) == 1 else {"value": self.right_text}
+        if isinstance(self.right.expected(), ExpectedVector):
+            keys["values"] = self.right.json_keys()["values"]
+        slips = [{"kind": slip.kind, "text": slip.text} for slip in self.slips]
+        return keys | {"answer": self.given, "slips": slips, "feedback": " ".join(self.advice())}
+
+    def right_value(self) -> Inline:
+        return shown_value(self.right_numbers, self.right_text)
+
+    def advice(self) -> list[str]:
+        """What to tell someone whose answer failed, besides the right one."""
+        sentences = [self.remark] if self.remark else []
+        for index, slip in enumerate(self.slips):
+            sentences.append(f"{'Or else' if index else 'Possible slip'}: {slip.text}")
+        if self.has_steps and self.verdict == "wrong" and not self.slips:
+            sentences.append("To see the working, put `steps` before the question.")
+        return sentences
+
 
 class Marker:
     def __init__(self, ask: asks.Ask, context: Context) -> None:
         """Raises `KBError` if the question fails, or has no one right answer."""
         self.ask = markable(ask)
         context = replace(context, exact=True)
-        rights = marked_parts(self.ask.question, registry.computed(self.ask, context))
-        self.context = registry.bound(self.ask, context)
+        rights = passing_answers(registry.computed(self.ask, context))
+        self.context = bound(self.ask.bindings, context)
         within = self._within()
-        self._keys = [(key_for(self.ask.question, r, within, self.context), r) for r in rights]
+        self._keys = [(key_for(r, within, self.context), r) for r in rights]
         self.key, self.right = self._keys[0]
         self.symbols = {**self.context.model.symbols, **self.key.own_symbols}
         self._finders: dict[Key, SlipFinder] = {}
@@ -63,7 +113,9 @@ class Marker:
         """For anyone's text. Raises `KBError` if it is no answer, or too much work to read."""
         self.check_length(text)
         source = Source("<answer>", text.strip())
-        return self.mark_cell(Cell(source.text, Position(source, 0)), Spending(self._ration).value)
+        return self.mark_cell(
+            Cell(source.text, Position(source, 0)), Spending(self._work_limit).value
+        )
 
     def check_length(self, text: str) -> None:
         if len(text) > (most := limits.ANSWER_CHARACTERS + 4 * len(self.key.text)):
@@ -85,12 +137,13 @@ class Marker:
         return Checked(
             found.verdict,
             cell.text,
-            key.right if isinstance(key, DistributionKey) else right,
+            right if key.in_full is None else key.in_full,
             key.text,
             key.numbers,
             found.remark,
             self._finder(key).matching(found.numbers) if has_slipped else (),
-            has_steps=self._probability is not None,
+            has_steps=self._is_one_probability,
+            is_in_full=key.in_full is not None,
             question=self.ask.text,
             label=self.ask.label,
             observed=self.right.observed,
@@ -112,15 +165,15 @@ class Marker:
         return exercise_for(self.ask.question, tuple(c.name for c in columns), self.context)
 
     @cached_property
-    def _ration(self) -> WorkLimit:
+    def _work_limit(self) -> WorkLimit:
         return WorkLimit(self.key.numbers, self.symbols)
 
     @cached_property
-    def _probability(self) -> syntax.Probability | None:
-        match self.ask.question:
-            case asks.Evaluate(syntax.Probability() as probability):
-                return probability
-        return None
+    def _is_one_probability(self) -> bool:
+        question = self.ask.question
+        return isinstance(question, asks.Evaluate) and isinstance(
+            question.expression, syntax.Probability
+        )
 
     def _within(self) -> Fraction | None:
         if self.ask.within is None:
@@ -136,3 +189,17 @@ def marker(ask: asks.Ask, context: Context) -> Marker:
         return Marker(ask, context)
     except KBError as error:
         raise error.at(ask.place) from None
+
+
+def shown_value(numbers: Sequence[Number], text: str) -> Inline:
+    """A right answer on one line. Students write decimals, so those stand beside fractions."""
+    if len(numbers) == 1:
+        return Value(numbers[0])
+    if len(text) > _LONG_TEXT:
+        text = f"{text[:_LONG_TEXT]}..."
+    fractions = [number for number in numbers[:_LONG_LIST] if isinstance(number, Fraction)]
+    if numbers and "/" in text and len(fractions) == len(numbers):
+        decimals = [short_decimal(each) for each in fractions]
+        shown = [d or rounded_text(each) for d, each in zip(decimals, fractions, strict=True)]
+        return f"{text} {'=' if all(decimals) else '≈'} <{', '.join(shown)}>"
+    return text

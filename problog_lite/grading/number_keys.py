@@ -1,4 +1,4 @@
-"""Keys for answers made of numbers: one, a distribution, a table, or the solutions of `solve`."""
+"""Keys for answers made of numbers: one, a count, a distribution or a table."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -13,7 +13,7 @@ from problog_lite.grading.verdicts import PASSING, Verdict, Written, verdict_of,
 from problog_lite.language.syntax import Cell
 from problog_lite.language.values import AS_DIGITS, unclear_order, value_index
 from problog_lite.network.variable import true_index
-from problog_lite.questions.probabilities import Column, ConditionalTable, Distribution
+from problog_lite.questions.expected import Column, ExpectedTable, ExpectedVector
 
 
 class NumberKey(Key):
@@ -61,9 +61,8 @@ class CountKey(NumberKey):
 class DistributionKey(Key):
     shape = "numbers"
 
-    def __init__(self, right: Distribution, within: Fraction | None) -> None:
-        self.right, self.within = right, within
-        self.columns, self.numbers = right.columns, right.numbers
+    def __init__(self, right: ExpectedVector, within: Fraction | None) -> None:
+        self.columns, self.numbers, self.within = right.columns, right.numbers, within
 
     @cached_property
     def text(self) -> str:
@@ -97,7 +96,7 @@ class TableKey(Key):
 
     shape = "numbers"
 
-    def __init__(self, table: ConditionalTable, within: Fraction | None) -> None:
+    def __init__(self, table: ExpectedTable, within: Fraction | None) -> None:
         self.table, self.within = table, within
         pairs = zip(_row_names(table.given), table.rows, strict=True)
         self.rows = {name: row for name, row in pairs if row is not None}

@@ -142,7 +142,7 @@ def exercise_for(
     match question:
         case asks.Evaluate(syntax.Probability(events, givens)):
             return Exercise(names or context.event(events), givens, context)
-        case asks.Listing(givens=givens):
+        case asks.Question("dist", (_, givens)):
             return Exercise(names, givens, context)
         case asks.Query(clause):
             [instance] = context.model.clause_atoms().queried(clause)

@@ -1,6 +1,6 @@
 """Keys for answers made of words and names: yes or no, sets, assignments and factorisations."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 
 from problog_lite.errors import KBError
@@ -8,14 +8,39 @@ from problog_lite.grading import answer_parser
 from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, right_if
 from problog_lite.grading.number_keys import spelled_row
 from problog_lite.language import syntax
-from problog_lite.language.spelling import condition_text, name_text, probability_text
+from problog_lite.language.spelling import name_text, probability_text
 from problog_lite.language.syntax import Cell, Name
 from problog_lite.model.context import Context
 from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import AllOf, Is, conjuncts
-from problog_lite.questions.probabilities import Assignment
+from problog_lite.questions.expected import (
+    Expected,
+    ExpectedAssignment,
+    ExpectedChoice,
+    ExpectedFactors,
+    ExpectedSet,
+    ExpectedSets,
+    ExpectedTruth,
+)
+from problog_lite.questions.probabilities import assignment_text
 
 _LISTED = 8
+
+
+def word_key(expected: Expected, context: Context) -> Key:
+    match expected:
+        case ExpectedTruth():
+            return TruthKey(expected.truth, expected.is_independence)
+        case ExpectedSet():
+            return SetKey(expected.members, context)
+        case ExpectedSets():
+            return SetsKey(expected.sets, context)
+        case ExpectedChoice():
+            return ChoiceKey(expected.best, context)
+        case ExpectedFactors():
+            return FactorsKey(expected.factors, context)
+    assert isinstance(expected, ExpectedAssignment)
+    return AssignmentKey(expected, context)
 
 
 class TruthKey(Key):
@@ -45,7 +70,7 @@ class SetKey(Key):
 
 
 class SetsKey(Key):
-    """All of the minimal separators."""
+    """All of several sets, in any order."""
 
     def __init__(self, sets: Sequence[Collection[str]], context: Context) -> None:
         self.sets, self.context = [_set_text(names) for names in sets], context
@@ -103,16 +128,13 @@ class FactorsKey(Key):
 class AssignmentKey(Key):
     """Any of the most probable assignments. It may repeat what was observed."""
 
-    def __init__(
-        self, best: Assignment, conditioned: Callable[[], ConditionedNetwork], context: Context
-    ) -> None:
-        self.best, self._make_setting, self.context = best, conditioned, context
+    def __init__(self, best: ExpectedAssignment, context: Context) -> None:
+        self.best, self.context = best, context
         self.names = [column.name for column in best.columns]
 
     @cached_property
     def text(self) -> str:
-        pairs = zip(self.best.columns, self.best.ties[0], strict=True)
-        return ", ".join(condition_text(c.name, c.values, index) for c, index in pairs) or "{}"
+        return assignment_text(self.best.columns, self.best.ties[0]) or "{}"
 
     def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
         given = self._read(cell)
@@ -126,15 +148,16 @@ class AssignmentKey(Key):
             return right_if(row in self.best.ties)
         pairs = zip(self.best.columns, row, strict=True)
         event = AllOf(tuple(Is(c.name, frozenset([index]), len(c.values)) for c, index in pairs))
-        return right_if(self._setting.probability(event) == self.best.number)
+        return right_if(self._conditioned.probability(event) == self.best.number)
 
     @cached_property
-    def _setting(self) -> ConditionedNetwork:
-        return self._make_setting()
+    def _conditioned(self) -> ConditionedNetwork:
+        names = () if self.best.is_whole else self.names
+        return self.context.conditioned(names, self.best.givens, self.best.is_whole)
 
     @cached_property
     def _settled(self) -> dict[str, int]:
-        conditioned = self._setting
+        conditioned = self._conditioned
         return conditioned.observed | {
             each.variable: each.value for each in conditioned.interventions
         }
@@ -170,7 +193,7 @@ def _compared(given: Iterable[str], right: Iterable[str]) -> Judgement:
 
 
 def _listed(items: Sequence[str]) -> str:
-    return ", ".join(items[:_LISTED]) + ", ..." * (len(items) > _LISTED)
+    return ", ".join([*items[:_LISTED], "..."] if len(items) > _LISTED else items)
 
 
 def _set_text(names: Iterable[str]) -> str:

@@ -1,15 +1,13 @@
 """What every answer has in common: it shows itself as blocks, as JSON and as a value to mark."""
 
-from typing import TYPE_CHECKING, ClassVar, TypeAlias
+from typing import ClassVar, TypeAlias
 
 from msgspec import Struct
 
+from problog_lite.questions.expected import Expected, Unmarkable
 from problog_lite.render.document import Block, footnote
 from problog_lite.render.text import PLAIN, Terminal, blocks_text
 from problog_lite.wording import listed
-
-if TYPE_CHECKING:
-    from problog_lite.questions.expected import Expected
 
 Json: TypeAlias = dict[str, object]
 
@@ -19,7 +17,7 @@ _SHOWN_OBSERVATIONS = 12
 class Answer(Struct, frozen=True, kw_only=True):
     """A frozen answer. A family adds its own fields, and the registry fills in these."""
 
-    view: ClassVar[str]
+    is_model_text: ClassVar[bool] = False  # If so, all that it shows must load as a `.kb` file.
 
     question: str = ""
     label: str | None = None
@@ -30,26 +28,18 @@ class Answer(Struct, frozen=True, kw_only=True):
 
     def blocks(self) -> list[Block]:
         """What the answer shows below its question."""
-        from importlib import import_module
-
-        return list(import_module(f"problog_lite.render.views.{self.view}").describe(self))
+        raise NotImplementedError
 
     def json_keys(self) -> Json:
         """Its own keys in JSON, of which `kind` is one."""
-        from importlib import import_module
-
-        return dict(import_module(f"problog_lite.render.views.{self.view}").record(self))
+        raise NotImplementedError
 
     def footnotes(self) -> tuple[str, ...]:
         """The notes that `blocks` shows in their place. The registry adds them to `notes`."""
-        from problog_lite.render.views import footnotes
+        return ()
 
-        return tuple(footnotes(self)) if hasattr(self, "view") else ()
-
-    def expected(self) -> "Expected":
+    def expected(self) -> Expected:
         """The value that marks someone's answer to the same question."""
-        from problog_lite.questions.expected import Unmarkable
-
         return Unmarkable("This question")
 
     # What is made of those.
@@ -57,6 +47,9 @@ class Answer(Struct, frozen=True, kw_only=True):
     @property
     def heading(self) -> str:
         return f"{self.label}: {self.question}" if self.label else self.question
+
+    def footnote_lines(self) -> list[Block]:
+        return [footnote(note) for note in self.footnotes()]
 
     def document(self) -> list[Block]:
         """Its blocks, then the evidence and the other notes."""
@@ -68,9 +61,6 @@ class Answer(Struct, frozen=True, kw_only=True):
 
     def terminal_text(self, terminal: Terminal = PLAIN) -> str:
         return blocks_text(self.document(), terminal)
-
-    def __str__(self) -> str:
-        return self.terminal_text()
 
     def __repr__(self) -> str:
         return self.terminal_text()
@@ -95,6 +85,4 @@ class Answer(Struct, frozen=True, kw_only=True):
 
     def json_lines(self) -> list[Json]:
         """The lines of `--json`, of which only a query has several."""
-        from problog_lite.render.records import answer_lines
-
-        return answer_lines(self)
+        return [self.json()]

@@ -14,7 +14,7 @@ def after_commands(asks: Sequence[Ask], context: Context) -> tuple[Context, list
     """The context at the end of a file. A half-written one still opens, so errors are returned."""
     errors = []
     for ask in asks:
-        if isinstance(ask.question, registry.COMMANDS):
+        if registry.is_command(ask):
             try:
                 context = registry.respond(ask, context)[0]
             except KBError as error:

@@ -4,7 +4,10 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
+from problog_lite.language import asks
+from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer
+from problog_lite.questions.expected import Unmarkable
 
 
 class Topic(Struct, frozen=True):
@@ -14,11 +17,24 @@ class Topic(Struct, frozen=True):
     example: str  # Lines to type at a fresh prompt, after loading the `model` if there is one.
     model: str = "burglary"
     details: str = ""
+    choices: tuple[str, ...] = ()  # Words for completion that the grammar does not have.
 
 
 class QuestionKind(Struct, frozen=True):
-    answer: Callable[..., Answer]  # Takes the context, then the arguments of the grammar's line.
+    """`answer` takes the context, and then the `arguments` of an `asks.Question`, or else the
+    question's own struct."""
+
+    answer: Callable[..., Answer]
     help: Mapping[str, Topic]  # By the word that follows `help`.
     uses_evidence: bool = True  # If so, the answer lists the standing evidence.
     # Where no answer to it can be marked, advice on what to check instead, which may be empty.
     unmarkable: str | None = None
+    # Where that depends on the arguments, or another question is marked in its place.
+    marked_as: Callable[..., asks.AnyQuestion | Unmarkable] | None = None
+
+
+class CommandKind(Struct, frozen=True):
+    """A command has no answer. It makes the context of the questions after it, and says so."""
+
+    carry_out: Callable[..., tuple[Context, Answer]]
+    help: Mapping[str, Topic]

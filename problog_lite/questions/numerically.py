@@ -1,28 +1,31 @@
 """`numerically I(X, Y | Z)`: independence by the numbers, whatever the arcs say."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from importlib import import_module
 from itertools import islice
 from math import prod
+from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import LimitError
-from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.graph.active_paths import Path
+from problog_lite.exact.numbers import ZERO, Number, exact_text
 from problog_lite.graph.d_separation import separated
 from problog_lite.language import asks, syntax
-from problog_lite.language.spelling import condition_text
+from problog_lite.language.spelling import condition_text, probability_text
 from problog_lite.model.context import Context
 from problog_lite.model.evidence import ConditionedNetwork, Observation, with_event
 from problog_lite.network.entries import symbols_in
 from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
-from problog_lite.questions.answer import Answer
-from problog_lite.questions.separation import Independence, disjoint_sets, selection_notes
-
-Names = tuple[str, ...]
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.expected import Expected, ExpectedTruth
+from problog_lite.questions.graph_scope import Names, disjoint_sets, selection_notes
+from problog_lite.questions.kind import QuestionKind, Topic
+from problog_lite.render.document import Block, Value, line, math
 
 _BY_THE_NUMBERS = "This is decided by the numbers, since a `joint` has no arcs."
 
@@ -36,11 +39,16 @@ class CounterExample(Struct, frozen=True):
     before: Number
     after: Number
 
+    def sides(self) -> list[tuple[str, Number]]:
+        subject = ", ".join(self.x)
+        return [
+            (probability_text(subject, self.given), self.before),
+            (probability_text(subject, (*self.y, *self.given)), self.after),
+        ]
+
 
 class NumericIndependence(Answer, frozen=True):
     """True when the numbers make the sets independent."""
-
-    view = "numerically"
 
     xs: Names
     ys: Names
@@ -55,21 +63,45 @@ class NumericIndependence(Answer, frozen=True):
     def __bool__(self) -> bool:
         return self.counter_example is None
 
+    def blocks(self) -> list[Block]:
+        pair = f"{_side_text(self.xs)} and {_side_text(self.ys)}"
+        known = ", ".join((*self.given, *self.fixed))
+        given = f" given {{{known}}}" if known else ""
+        symbols = ", ".join(self.symbols)
+        if example := self.counter_example:
+            shown: list[Block] = [line(f"No: {pair} are dependent{given}.", tone="bad")]
+            shown += [line(math(f"{text} = ", Value(p)), indent=1) for text, p in example.sides()]
+            if symbols:
+                shown.append(
+                    line(f"Particular values of {symbols} may still make them independent.")
+                )
+            return shown
+        shown = [line(f"Yes: {pair} are independent{given}.", tone="good")]
+        if self.separated:
+            return [*shown, line("They are d-separated, so this holds whatever the numbers are.")]
+        if not self.on_joint:
+            shown.append(line("The numbers make it so. The graph alone does not guarantee it."))
+        if symbols:
+            shown.append(line(f"It holds identically, for every value of {symbols}."))
+        if number := self.impossible_contexts:
+            shown.append(line(f"Contexts of probability 0 do not count: {number:,} here."))
+        return shown
 
-class JointIndependence(Independence, frozen=True, kw_only=True):
-    """`I(...)` on a joint. `separated` is the verdict of the numbers, and there are no paths."""
+    def json_keys(self) -> Json:
+        example = self.counter_example
+        return {
+            "kind": "numeric_independence",
+            "independent": bool(self),
+            "separated": self.separated,
+            "counter_example": example and {text: exact_text(p) for text, p in example.sides()},
+            "symbols": [*self.symbols],
+        }
 
-    view = "numerically"
-
-    test: NumericIndependence
-
-    @property
-    def _found(self) -> tuple[Path, ...]:
-        return ()
+    def expected(self) -> Expected:
+        return ExpectedTruth(bool(self), is_independence=True)
 
 
-def answer_numerically(question: asks.Numerically, context: Context) -> NumericIndependence:
-    claim = question.claim
+def answer_numerically(context: Context, claim: asks.Independence) -> NumericIndependence:
     bare = [each for each in claim.known if isinstance(each, syntax.Name)]
     sentences = [each for each in claim.known if not isinstance(each, syntax.Name)]
     sets = [context.names(group) for group in (claim.first, claim.second, bare)]
@@ -90,7 +122,7 @@ def by_the_numbers(
     lone = [each[0] for each in about if len(each) == 1]
     graph = network.graph
     disjoint_sets(graph, xs, ys, [name for name in (*given, *lone) if name not in graph.selected])
-    conditioned = _setting(network, sentences, context)
+    conditioned = _conditioned_on(network, sentences, context)
     pins_values = all(name in conditioned.observed for each in about for name in each)
     known = {*given, *conditioned.observed}.difference(xs, ys)
     is_separated = pins_values and separated(conditioned.network.graph, xs, ys, known)
@@ -105,7 +137,7 @@ def by_the_numbers(
     return _tested(replace(answer, symbols=symbols_in(network)), conditioned)
 
 
-def _setting(
+def _conditioned_on(
     network: Network, sentences: Sequence[syntax.Sentence], context: Context
 ) -> ConditionedNetwork:
     """These sentences alone: neither `observe` nor the file's evidence plays a part."""
@@ -128,7 +160,7 @@ def _tested(claim: NumericIndependence, conditioned: ConditionedNetwork) -> Nume
         table = [list(islice(cells, width)) for _ in range(height)]
         impossible += not any(map(any, table))
         for row, column, before, after in _differences(table):
-            given, x, y = map(_conditions, [network] * 3, groups, (context, row, column))
+            given, x, y = map(partial(_conditions, network), groups, (context, row, column))
             example = CounterExample(x, y, (*given, *claim.fixed), before, after)
             return replace(claim, counter_example=example)
     return replace(claim, impossible_contexts=impossible)
@@ -149,3 +181,20 @@ def _differences(table: list[list[Number]]) -> Iterator[tuple[int, int, Number, 
 def _conditions(network: Network, names: Names, position: int) -> Names:
     values = next(islice(network.combinations(names), position, None))
     return tuple(map(condition_text, names, [network[name].values for name in names], values))
+
+
+def _side_text(names: Names) -> str:
+    return names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
+
+
+def __getattr__(name: str) -> Any:  # Handover.
+    if name != "JointIndependence":
+        raise AttributeError(name)
+    return import_module("problog_lite.questions.independence").JointIndependence
+
+
+NUMERICALLY = QuestionKind(
+    answer_numerically,
+    {"numerically": Topic("independence in the numbers", "numerically I(JohnCalls, MaryCalls)")},
+    uses_evidence=False,
+)

@@ -1,35 +1,68 @@
-"""`P(...)`, arithmetic over it, and the tables: `dist`, `cpt`, `marginals`, `mpe` and `map`."""
+"""`P(...)`, arithmetic over it, and `dist`: a probability, or a distribution.
 
-from collections.abc import Sequence
+>>> import problog_lite
+>>> problog_lite.parse("P(A) = 0.2").ask("1 - P(A)")
+4/5 = 0.8
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, ClassVar
-
-from msgspec import Struct
+from typing import TYPE_CHECKING, cast
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.expressions import to_sympy
-from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.graph.dag import reachable
+from problog_lite.exact.numbers import Number, exact_text
+from problog_lite.graph.dag import connected_components
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
-from problog_lite.language.values import Values
+from problog_lite.language.spelling import condition_text
+from problog_lite.language.syntax import Given, Name
 from problog_lite.model.context import Context
 from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.variable import true_index
-from problog_lite.questions.answer import Answer
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.expected import Column, Expected, ExpectedNumber, ExpectedVector
+from problog_lite.questions.kind import QuestionKind, Topic
+from problog_lite.render.document import Bar, Block, Grid, Inline, Value, line, math
+from problog_lite.render.values import rounded_text, value_keys
 
 if TYPE_CHECKING:
     import sympy
 
+_FLOAT_DIGITS = 15
+
 
 class Numeric(Answer, frozen=True, kw_only=True):
-    view: ClassVar[str] = "probabilities"
+    """An answer made of probabilities, which floating point may have computed."""
 
-    exact: bool = True  # False where floating point was asked for.
+    exact: bool = True
+
+    def footnotes(self) -> tuple[str, ...]:
+        return () if self.exact else ("Approximate: computed in floating point.",)
+
+    def shown(self, number: Number) -> Inline:
+        return Value(number) if self.exact else math("≈ ", Value(number, "approximate"))
+
+    def keys_of(self, kind: str, **keys: object) -> Json:
+        return {"kind": kind, **keys} if self.exact else {"kind": kind, **keys, "approximate": True}
+
+    def number_keys(self, number: Number) -> Json:
+        """An approximate answer has no `value`, which is always exact."""
+        keys = value_keys(number)
+        if self.exact or not isinstance(number, Fraction):
+            return {**keys}
+        return {"decimal": keys["decimal"], "digits": rounded_text(number, _FLOAT_DIGITS)}
+
+    def row_keys(self, names: Iterable[str], numbers: Iterable[Number]) -> Json:
+        return {
+            name: exact_text(number) if self.exact else float(cast(Fraction, number))
+            for name, number in zip(names, numbers, strict=True)
+        }
 
 
 class Probability(Numeric, frozen=True):
@@ -39,10 +72,27 @@ class Probability(Numeric, frozen=True):
     def value(self) -> "sympy.Expr":
         return to_sympy(self.number)
 
+    def blocks(self) -> list[Block]:
+        return [line(self.shown(self.number)), *self.footnote_lines()]
 
-class Column(Struct, frozen=True):
-    name: str
-    values: Values
+    def json_keys(self) -> Json:
+        return self.keys_of("probability", **self.number_keys(self.number))
+
+    def expected(self) -> Expected:
+        return ExpectedNumber(self.number)
+
+
+class EventProbability(Probability, frozen=True):
+    """The answer to one `P(...)`."""
+
+    asked: syntax.Probability
+
+    def expected(self) -> Expected:
+        """Textbooks write `P(A, B | C)` for `dist A, B | C` too."""
+        if not all(isinstance(event, Name) for event in self.asked.events):
+            return ExpectedNumber(self.number)
+        vector = asks.Question("dist", (self.asked.events, self.asked.givens))
+        return ExpectedNumber(self.number, as_vector=vector)
 
 
 class Distribution(Numeric, frozen=True):
@@ -51,61 +101,40 @@ class Distribution(Numeric, frozen=True):
 
     @property
     def values(self) -> "dict[str, sympy.Expr]":
-        return dict(zip(keys(self.columns), map(to_sympy, self.numbers), strict=True))
+        return dict(zip(outcome_names(self.columns), map(to_sympy, self.numbers), strict=True))
+
+    def blocks(self) -> list[Block]:
+        pairs = zip(outcomes(self.columns), self.numbers, strict=True)
+        rows = tuple((*values, self.shown(number), Bar(number)) for values, number in pairs)
+        return [Grid(rows, (*column_names(self.columns), "probability")), *self.footnote_lines()]
+
+    def json_keys(self) -> Json:
+        values = self.row_keys(outcome_names(self.columns), self.numbers)
+        return self.keys_of("distribution", values=values, variables=column_names(self.columns))
+
+    def expected(self) -> Expected:
+        return ExpectedVector(self.columns, self.numbers)
 
 
-class ConditionalTable(Numeric, frozen=True):
-    columns: tuple[Column, ...]
-    given: tuple[Column, ...]
-    rows: tuple[tuple[Number, ...] | None, ...]  # None where the condition is impossible.
-
-
-class Marginals(Numeric, frozen=True):
-    rows: tuple[tuple[Column, tuple[Number, ...]], ...]
-
-    @property
-    def values(self) -> "dict[str, dict[str, sympy.Expr]]":
-        return {column.name: Distribution((column,), row).values for column, row in self.rows}
-
-
-class Assignment(Numeric, frozen=True):
-    columns: tuple[Column, ...]
-    ties: tuple[tuple[int, ...], ...]  # Each of the most probable, as the indices of its values.
-    complete: bool
-    number: Number
-
-    @property
-    def assignments(self) -> list[dict[str, str]]:
-        return [
-            {c.name: c.values[v] for c, v in zip(self.columns, t, strict=True)} for t in self.ties
-        ]
-
-    @property
-    def value(self) -> "sympy.Expr":
-        return to_sympy(self.number)
-
-
-def keys(columns: Sequence[Column]) -> list[str]:
-    """Each combination of values: `a`, or for several variables `a,true`."""
-    return [",".join(values) for values in product(*(column.values for column in columns))]
-
-
-def answer_expression(question: asks.Evaluate, context: Context) -> Answer:
-    expression = question.expression
-    if not isinstance(expression, syntax.Probability):
-        number = evaluate(expression, context.model.symbols, lambda p: probability_of(p, context))
+def answer_expression(context: Context, question: asks.Evaluate) -> Answer:
+    asked = question.expression
+    if not isinstance(asked, syntax.Probability):
+        number = evaluate(asked, context.model.symbols, lambda p: probability_of(p, context))
         return Probability(number, exact=context.exact)
-    first = expression.events[0]
-    if isinstance(first, syntax.Name) and context.model.names.is_pattern(first):
+    if isinstance(first := asked.events[0], Name) and context.model.names.is_pattern(first):
         from problog_lite.questions.queries import answer_pattern
 
-        return answer_pattern(expression, context)
-    if names := distribution_variables(expression, context):
-        return _distribution(names, expression.givens, context)
-    event = context.event(expression.events)
-    conditioned = context.conditioned(names := tuple(event_variables(event)), expression.givens)
-    notes = _unconnected(names, expression.givens, conditioned, context)
-    return Probability(conditioned.probability(event), exact=context.exact, notes=notes)
+        return answer_pattern(asked, context)
+    if names := distribution_variables(asked, context):
+        return _distribution(names, asked.givens, context)
+    event = context.event(asked.events)
+    conditioned = context.conditioned(names := tuple(event_variables(event)), asked.givens)
+    notes = _unconnected(names, asked.givens, conditioned, context)
+    return EventProbability(conditioned.probability(event), asked, exact=context.exact, notes=notes)
+
+
+def answer_dist(context: Context, variables: Sequence[Name], givens: Sequence[Given]) -> Answer:
+    return _distribution(context.names(variables), givens, context)
 
 
 def probability_of(probability: syntax.Probability, context: Context) -> Number:
@@ -122,29 +151,6 @@ def distribution_variables(probability: syntax.Probability, context: Context) ->
     return context.names(bare) if is_many_valued else ()
 
 
-def answer_listing(question: asks.Listing, context: Context) -> Answer:
-    names = context.names(question.variables)
-    if question.kind == "dist":
-        return _distribution(names, question.givens, context)
-    if question.kind == "cpt":
-        return _conditional_table(names, question.givens, context)
-    if not names:
-        instead = "map A, B" if question.kind == "mpe" else "P(A)"
-        require_every_atom(question.kind, f"Name the atoms, as in: {instead}", context)
-    conditioned = context.conditioned(names, question.givens, whole=not names)
-    if not (names or conditioned.variables):
-        raise KBError("The model has no variables.")
-    if question.kind != "marginals":
-        return _assignment(names, conditioned)
-    found = conditioned.marginals(conditioned.variables)
-    rows = zip(
-        _columns(conditioned.network, conditioned.variables),
-        map(tuple, found.values()),
-        strict=True,
-    )
-    return Marginals(tuple(rows), exact=context.exact)
-
-
 def require_every_atom(word: str, advice: str, context: Context) -> None:
     """An answer about every variable would be wrong for a part of them."""
     if not context.model.is_finite:
@@ -154,56 +160,51 @@ def require_every_atom(word: str, advice: str, context: Context) -> None:
         )
 
 
-def _distribution(names: Sequence[str], givens: Sequence[syntax.Given], context: Context) -> Answer:
-    conditioned = context.conditioned(names, givens)
-    columns = _listed_columns(conditioned.network, names)
-    notes = _unconnected(names, givens, conditioned, context)
-    return Distribution(
-        columns, tuple(conditioned.posterior(names)), exact=context.exact, notes=notes
-    )
+def conditioned_on_all(
+    word: str, instead: str, givens: Sequence[Given], context: Context
+) -> ConditionedNetwork:
+    """For a question about every variable."""
+    require_every_atom(word, f"Name the atoms, as in: {instead}", context)
+    conditioned = context.conditioned((), givens, whole=True)
+    if not conditioned.variables:
+        raise KBError("The model has no variables.")
+    return conditioned
 
 
-def _conditional_table(
-    names: tuple[str, ...], givens: Sequence[syntax.Given], context: Context
-) -> Answer:
-    """A bare name behind the bar is a column. Anything else there is evidence, as ever."""
-    bare = [given for given in givens if isinstance(given, syntax.Name)]
-    parents = context.names(bare)
-    if twice := set(parents) & set(names):
-        raise KBError(f"{min(twice)} stands on both sides of the bar.", bare[0].place)
-    conditioned = context.conditioned(
-        [*parents, *names], [given for given in givens if given not in bare]
-    )
-    columns = _listed_columns(conditioned.network, [*parents, *names])
-    joint = conditioned.posterior([*parents, *names])
-    width = prod(len(column.values) for column in columns[len(parents) :])
-    rows = []
-    for start in range(0, len(joint), width):
-        total = sum(joint[start : start + width], ZERO)
-        rows.append(tuple(each / total for each in joint[start : start + width]) if total else None)
-    given, own = columns[: len(parents)], columns[len(parents) :]
-    return ConditionalTable(own, given, tuple(rows), exact=context.exact)
-
-
-def _assignment(names: Sequence[str], conditioned: ConditionedNetwork) -> Answer:
-    from problog_lite.inference.elimination.mpe import most_probable
-
-    if not names:
-        settled = {*conditioned.observed, *(each.variable for each in conditioned.interventions)}
-        names = [name for name in conditioned.variables if name not in settled]
-    best = conditioned.explaining(most_probable, conditioned.network, names, conditioned.evidence)
-    columns = _columns(conditioned.network, names)
-    return Assignment(columns, best.assignments, best.complete, best.probability)
-
-
-def _columns(network: Network, names: Sequence[str]) -> tuple[Column, ...]:
+def columns_of(network: Network, names: Iterable[str]) -> tuple[Column, ...]:
     return tuple(Column(name, network[name].values) for name in names)
 
 
-def _listed_columns(network: Network, names: Sequence[str]) -> tuple[Column, ...]:
-    if prod(len(network[name].values) for name in names) > limits.LISTED_ROWS:
+def check_rows(columns: Sequence[Column]) -> None:
+    if prod(len(column.values) for column in columns) > limits.LISTED_ROWS:
         raise LimitError(f"This table would pass the limit of {limits.LISTED_ROWS:,} rows.")
-    return _columns(network, names)
+
+
+def column_names(columns: Sequence[Column]) -> list[str]:
+    return [column.name for column in columns]
+
+
+def outcomes(columns: Sequence[Column]) -> Iterator[tuple[str, ...]]:
+    return product(*(column.values for column in columns))
+
+
+def outcome_names(columns: Sequence[Column]) -> list[str]:
+    """Each combination of values: `a`, or for several variables `a,true`."""
+    return [",".join(values) for values in outcomes(columns)]
+
+
+def assignment_text(columns: Sequence[Column], indices: Sequence[int]) -> str:
+    """`A, ~B, Grade = a`."""
+    pairs = zip(columns, indices, strict=True)
+    return ", ".join(condition_text(column.name, column.values, index) for column, index in pairs)
+
+
+def _distribution(names: Sequence[str], givens: Sequence[Given], context: Context) -> Answer:
+    conditioned = context.conditioned(names, givens)
+    check_rows(columns := columns_of(conditioned.network, names))
+    notes = _unconnected(names, givens, conditioned, context)
+    numbers = tuple(conditioned.posterior(names))
+    return Distribution(columns, numbers, exact=context.exact, notes=notes)
 
 
 def _unconnected(
@@ -230,18 +231,28 @@ def _unconnected(
 
 
 def _apart(network: Network, first: str, others: Sequence[str]) -> str | None:
-    part = network.derived(_parts)
-    return next((name for name in others if part[name] != part[first]), None)
+    component = network.derived(_components)
+    return next((name for name in others if component[name] != component[first]), None)
 
 
-def _parts(network: Network) -> dict[str, str]:
-    """For each variable, the first of all those that arcs connect it to."""
+def _components(network: Network) -> dict[str, int]:
     neighbours = {variable.name: list(variable.parents) for variable in network}
     for variable in network:
         for parent in variable.parents:
             neighbours[parent].append(variable.name)
-    parts: dict[str, str] = {}
-    for name in neighbours:
-        if name not in parts:
-            parts.update(dict.fromkeys(reachable([name], neighbours.__getitem__), name))
-    return parts
+    components = connected_components(neighbours, neighbours.__getitem__)
+    return {name: index for index, names in enumerate(components) for name in names}
+
+
+PROBABILITY = QuestionKind(
+    answer_expression,
+    {
+        "P": Topic(
+            "an exact probability, or a distribution",
+            "P(Burglary | JohnCalls, ~MaryCalls)\nP(Burglary or Earthquake | Alarm)",
+        )
+    },
+)
+DIST = QuestionKind(
+    answer_dist, {"dist": Topic("a joint distribution", "dist Burglary, Earthquake | Alarm")}
+)

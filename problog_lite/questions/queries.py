@@ -1,7 +1,7 @@
 """ProbLog's `query(...)`, and `P(path(1, X))`: a probability for each instance of a goal."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from msgspec.structs import replace
 
@@ -11,8 +11,11 @@ from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.terms import variables_in
 from problog_lite.model.context import Context
-from problog_lite.questions.answer import Answer
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.expected import Expected, ExpectedNumber, Unmarkable
+from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.questions.probabilities import Numeric
+from problog_lite.render.document import Block, Grid, line
 from problog_lite.rules.atoms import Instance
 
 if TYPE_CHECKING:
@@ -26,8 +29,26 @@ class Instances(Numeric, frozen=True):
     def values(self) -> "dict[str, sympy.Expr]":
         return {atom: to_sympy(number) for atom, number in self.rows}
 
+    def blocks(self) -> list[Block]:
+        grid = Grid(tuple((atom, self.shown(number)) for atom, number in self.rows))
+        shown = grid if self.rows else line("No instance of this query can hold.")
+        return [shown, *self.footnote_lines()]
 
-def answer_query(question: asks.Query, context: Context) -> Answer:
+    def json_keys(self) -> Json:
+        found = [{"atom": atom, **self.number_keys(number)} for atom, number in self.rows]
+        return self.keys_of("probability", instances=found)
+
+    def json_lines(self) -> list[Json]:
+        shared = self.json()
+        return [shared | instance for instance in cast(list[Json], shared.pop("instances"))]
+
+    def expected(self) -> Expected:
+        if len(self.rows) != 1:
+            return Unmarkable(f"A query with {len(self.rows)} instances", "Check one atom.")
+        return ExpectedNumber(self.rows[0][1])
+
+
+def answer_query(context: Context, question: asks.Query) -> Answer:
     return answer_queries([question], context)[0]
 
 
@@ -92,3 +113,9 @@ def _strays(impossible: Sequence[Instance], context: Context) -> tuple[str, ...]
         return ()
     notes = [context.model.names.stray_constant(instance.term) for instance in impossible[:10]]
     return tuple(dict.fromkeys(filter(None, notes)))
+
+
+QUERY = QuestionKind(
+    answer_query,
+    {"query": Topic("ask as in ProbLog", "0.5::heads(1).\n0.6::heads(2).\nquery(heads(X)).", "")},
+)

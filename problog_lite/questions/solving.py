@@ -10,14 +10,14 @@ from msgspec.structs import replace
 
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import Number
-from problog_lite.language import asks, syntax
+from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import ExpectedSolutions
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.questions.probabilities import probability_of
-from problog_lite.questions.registry import bound
+from problog_lite.questions.where import bound
 from problog_lite.render.document import Block, Identifier, Inline, Math, Value, line, math
 from problog_lite.render.parts import part_text
 from problog_lite.render.values import Radical, value_keys
@@ -122,9 +122,8 @@ def _confirmed(
     if root.failure or not isinstance(root.value, Fraction):
         return root
     binding = (symbol, syntax.Numeral(root.value, "", symbol.place))
-    ask = asks.Ask(asks.Evaluate(sides[0]), "", symbol.place, (binding,))
     try:
-        _difference(sides, bound(ask, context))
+        _difference(sides, bound([binding], context))
     except LimitError:
         raise
     except KBError:

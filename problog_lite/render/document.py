@@ -3,6 +3,7 @@
 Every string here is plain text, which may hold users' names: each printer escapes it.
 """
 
+from collections.abc import Iterable
 from typing import Literal, TypeAlias
 
 from msgspec import Struct
@@ -85,6 +86,13 @@ BLANK = Line()
 
 def line(*parts: Inline, indent: int = 0, remark: str = "", tone: Tone = "plain") -> Line:
     return Line(parts, indent, remark, tone)
+
+
+def joined(separator: str, parts: Iterable[Value | Math]) -> Math:
+    spaced: list[str | Value | Math] = []
+    for part in parts:
+        spaced += [separator, part]
+    return Math(tuple(spaced[1:]))
 
 
 def footnote(text: str) -> Line:

@@ -1,4 +1,4 @@
-"""Answers as LaTeX, for the body of an article that loads amsmath, amssymb and, to draw, tikz."""
+"""Blocks as LaTeX, for the body of an article that loads amsmath, amssymb and, to draw, tikz."""
 
 import textwrap
 from collections.abc import Iterator, Sequence
@@ -78,8 +78,9 @@ def _inline(part: Inline | Bar) -> str:
         share = part.number if isinstance(part.number, Fraction) else Fraction(0)
         return f"\\rule{{{round(share * 70)}pt}}{{1.2ex}}"
     tex = _MATH.tex(part)
-    continues = tex.startswith(("\\times", "+"))  # A sign needs something on its left to be spaced.
-    return f"\\({'{}' * continues}{tex}\\)"
+    if tex.startswith(("\\times", "+")):
+        tex = "{}" + tex  # A sign needs something on its left to be spaced.
+    return f"\\({tex}\\)"
 
 
 def _grid(grid: Grid) -> Iterator[str]:

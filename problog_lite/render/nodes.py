@@ -1,11 +1,12 @@
-"""Nodes, sets of nodes and paths, as the answers about a graph show them."""
+"""Nodes, sets of nodes and paths of a graph, as text."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from problog_lite.graph.dag import Graph
 from problog_lite.language.spelling import name_text
-from problog_lite.render.document import Identifier, Line, Math, line, math
+from problog_lite.render.document import Identifier, Math, math
+from problog_lite.wording import listed
 
 _SHOWN_NAMES = 30
 _SHOWN_ENDS = 12
@@ -17,13 +18,11 @@ def node_text(graph: Graph, node: str) -> str:
 
 def names_text(graph: Graph, nodes: Sequence[str]) -> str:
     """`A, B, C`, cut short if there are very many."""
-    return listed([node_text(graph, node) for node in nodes])
+    return shortened_list([node_text(graph, node) for node in nodes])
 
 
-def listed(texts: Sequence[str]) -> str:
-    if len(texts) <= _SHOWN_NAMES:
-        return ", ".join(texts)
-    return f"{', '.join(texts[:_SHOWN_ENDS])} and {len(texts) - _SHOWN_ENDS:,} more"
+def shortened_list(texts: Sequence[str]) -> str:
+    return listed(texts, _SHOWN_NAMES if len(texts) <= _SHOWN_NAMES else _SHOWN_ENDS)
 
 
 def set_text(graph: Graph, nodes: Sequence[str]) -> str:
@@ -50,19 +49,15 @@ def path_math(graph: Graph, nodes: Sequence[str]) -> Math:
     return math(*parts)
 
 
-def hidden_lines(graph: Graph, nodes: Iterable[str]) -> list[Line]:
-    """A line for each kind of hidden node among these, that says what it is."""
+def hidden_notes(graph: Graph, nodes: Iterable[str]) -> tuple[str, ...]:
+    """A sentence for each kind of hidden node among these, that says what it is."""
     kinds: dict[str, list[str]] = {}
     for node in dict.fromkeys(node for node in nodes if node in graph.hidden):
         kinds.setdefault(_meaning(graph, node), []).append(node_text(graph, node))
-    return [
-        line(f"{'Each of ' * (len(group) > 1)}{listed(group)} {meaning}.", tone="faint")
+    return tuple(
+        f"Each of {shortened_list(group)} {meaning}." if group[1:] else f"{group[0]} {meaning}."
         for meaning, group in kinds.items()
-    ]
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    )
 
 
 def _meaning(graph: Graph, hidden: str) -> str:

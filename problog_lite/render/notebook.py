@@ -1,4 +1,4 @@
-"""Answers and networks for Jupyter: Markdown with MathJax, in which users' text is never markup."""
+"""Blocks and figures for Jupyter: Markdown with MathJax, in which users' text is never markup."""
 
 import re
 from base64 import b64encode
@@ -7,11 +7,10 @@ from contextlib import suppress
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.questions.drawing import Drawing
 from problog_lite.render.document import Bar, Block, Grid, Inline, Line, Picture, Verbatim
 from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.dot import svg_text
-from problog_lite.render.pictures.marking import figure_of
+from problog_lite.render.pictures.figure import Figure
 from problog_lite.render.pictures.mermaid import mermaid_text
 from problog_lite.render.pictures.terminal import terminal_text
 from problog_lite.render.tex_math import Notation
@@ -44,9 +43,8 @@ def blocks_markdown(shown: Sequence[Block], heading: str = "") -> str:
     return "\n\n".join(filter(None, paragraphs))
 
 
-def graph_bundle(drawing: Drawing) -> dict[str, str]:
+def graph_bundle(figure: Figure) -> dict[str, str]:
     """A MIME bundle: SVG if that extra is installed, or else Mermaid, and always text."""
-    figure = figure_of(drawing)
     bundle = {"text/plain": printable(terminal_text(figure))}
     if not figure.is_within(limits.DRAWN_NODES, limits.DRAWN_ARCS):
         return bundle

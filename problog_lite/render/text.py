@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, zip_longest
-from typing import Any
 
 from msgspec import Struct
 
@@ -41,10 +40,6 @@ class Terminal(Struct, frozen=True):
 PLAIN = Terminal()
 
 
-def answer_text(answer: Any, terminal: Terminal = PLAIN) -> str:
-    return str(answer.terminal_text(terminal))
-
-
 def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
     lines: list[str] = []
     for _, group in groupby(with_shortening_note(shown), key=type):
@@ -54,10 +49,6 @@ def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
         for block in run:
             lines += _block_lines(block, column, terminal)
     return "\n".join(lines)
-
-
-def heading_text(answer: Any) -> str:
-    return str(answer.heading)
 
 
 def with_shortening_note(shown: Sequence[Block]) -> Sequence[Block]:

@@ -66,14 +66,13 @@ def convert(options: Namespace, output: Output) -> None:
 
 
 def draw(options: Namespace, output: Output) -> None:
-    from problog_lite.questions.drawing import Drawing
-    from problog_lite.render.pictures.catalogue import picture
+    from problog_lite.questions.draw import Drawing
 
     kb = _load(options.file, output)
     drawing = kb.ask(f"draw {options.claim or ''}")
     assert isinstance(drawing, Drawing)
     if options.output:
-        text = picture(drawing, files.extension(options.output))
+        text = drawing.picture(files.extension(options.output))
         source = kb.loaded.path or options.file
         paths.refuse_overwriting(options.output, source, options.force, is_picture=True)
         files.write_text(options.output, text)

@@ -7,14 +7,29 @@ from problog_lite.graph.skeleton import undirected_loop
 from problog_lite.language.spelling import condition_text
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.variable import MissingCPD, Table, Variable, certain_row
-from problog_lite.steps.algebra import Chance, Remark, Step, Tabulated, equation, product_of, times
-from problog_lite.steps.exercise import Exercise, Solution, check_work, facts, names_text, pruning
+from problog_lite.steps.equations import (
+    Chance,
+    Remark,
+    Step,
+    Tabulated,
+    equation,
+    product_of,
+    times,
+)
+from problog_lite.steps.exercise import (
+    Exercise,
+    WorkedSolution,
+    check_work,
+    facts,
+    names_text,
+    pruning,
+)
 from problog_lite.steps.polytree import by_polytree, loop_text
 
 Clusters = dict[str, tuple[str, ...]]  # The members of each node, parents first.
 
 
-def by_clustering(exercise: Exercise) -> Solution:
+def by_clustering(exercise: Exercise) -> WorkedSolution:
     """The exercise has one target."""
     names = exercise.relevant()
     steps = pruning(exercise, names)
@@ -27,7 +42,7 @@ def by_clustering(exercise: Exercise) -> Solution:
             steps += _joint_table(exercise, network[name], members)
     solution = by_polytree(replace(exercise, network=network))
     merged = tuple(network[name] for name, members in clusters.items() if len(members) > 1)
-    return Solution((*steps, *solution.steps), solution.numbers, clusters=merged)
+    return WorkedSolution((*steps, *solution.steps), solution.numbers, clusters=merged)
 
 
 def _merged(exercise: Exercise, clusters: Clusters, steps: list[Step]) -> Clusters:
@@ -76,7 +91,7 @@ def _graph(network: Network, clusters: Clusters) -> Graph:
 def _joint_table(exercise: Exercise, cluster: Variable, members: tuple[str, ...]) -> list[Step]:
     heading = Chance(facts([cluster.name], {}), facts(cluster.parents, {}))
     product = times(exercise.table_term(member, {}) for member in members)
-    steps: list[Step] = [equation(heading, product, cpd="chain rule")]
+    steps: list[Step] = [equation(heading, product, law="chain rule")]
     if isinstance(cluster.cpd, Table):
         cells = tuple(cell for row in cluster.cpd.rows for cell in row)
         steps.append(Tabulated(heading, (*cluster.parents, cluster.name), cells))
@@ -98,11 +113,8 @@ class _Clustered:
         return Network([*map(self._node, self.graph.order), *readers])
 
     def _node(self, name: str) -> Variable:
-        exercise, members, parents = (
-            self.exercise,
-            self.clusters[name],
-            (*self.graph.parents[name],),
-        )
+        exercise, members = self.exercise, self.clusters[name]
+        parents = tuple(self.graph.parents[name])
         values = exercise.network[name].values if len(members) == 1 else self._values(name)
         if not exercise.has_numbers(members):
             return Variable(name, values, parents, MissingCPD())

@@ -1,4 +1,8 @@
-"""By variable elimination: each factor's scope, size and table, and the largest factor."""
+"""By variable elimination: each factor's scope, size and table, and the largest factor.
+
+This follows Russell and Norvig's ELIMINATION-ASK, for the reader. The engine that answers `P(...)`
+is in `inference/elimination/`.
+"""
 
 from collections import ChainMap
 from collections.abc import Sequence
@@ -8,7 +12,7 @@ from msgspec import Struct
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import Number
 from problog_lite.inference.elimination import ordering
-from problog_lite.steps.algebra import (
+from problog_lite.steps.equations import (
     Chance,
     Entry,
     Expression,
@@ -24,8 +28,8 @@ from problog_lite.steps.algebra import (
 from problog_lite.steps.exercise import (
     Exercise,
     NewFactor,
-    Solution,
     Values,
+    WorkedSolution,
     check_work,
     facts,
     names_text,
@@ -44,7 +48,7 @@ class _Factor(Struct, frozen=True):
     cells: dict[tuple[int, ...], Number] = {}
 
 
-def by_elimination(exercise: Exercise, order: Sequence[str] | None = None) -> Solution:
+def by_elimination(exercise: Exercise, order: Sequence[str] | None = None) -> WorkedSolution:
     """A variable that could be pruned stays in if the order names it."""
     kept = exercise.network.ancestors([*exercise.targets, *exercise.evidence, *(order or ())])
     names = [variable.name for variable in exercise.network.in_order() if variable.name in kept]
@@ -62,7 +66,7 @@ def by_elimination(exercise: Exercise, order: Sequence[str] | None = None) -> So
         scope = f"over {names_text(most.scope)}" if most.scope else "a constant"
         steps.append(Remark(f"The largest new factor has size {most.size:,}: {scope}."))
     numbers = working.closing()
-    return Solution(tuple(steps), numbers, made)
+    return WorkedSolution(tuple(steps), numbers, made)
 
 
 class _Elimination:
@@ -81,7 +85,7 @@ class _Elimination:
 
     def opening(self, hidden: list[str]) -> list[Step]:
         product = summed(hidden, times(factor.term for factor in self.factors.values()))
-        step = equation(self.joint, product, cpd="sum rule, chain rule" if hidden else "chain rule")
+        step = equation(self.joint, product, law="sum rule, chain rule" if hidden else "chain rule")
         return [step] if len(step.sides) > 1 else []
 
     def chosen_order(self, hidden: list[str]) -> list[str]:
@@ -102,7 +106,7 @@ class _Elimination:
         self.made += 1
         term, size = Entry(self.made, facts(scope, {})), self.exercise.size(scope)
         formula = summed([name], times(factor.term for factor in used))
-        self.steps.append(equation(term, formula, cpd=f"sum out {name}; size {size:,}"))
+        self.steps.append(equation(term, formula, law=f"sum out {name}; size {size:,}"))
         cells = self._cells(term, scope, used, name) if self.has_numbers else {}
         self._add(_Factor(term, scope, None, cells))
         return NewFactor(name, scope, size)
@@ -111,13 +115,12 @@ class _Elimination:
         exercise, left = self.exercise, list(self.factors.values())
         if self.made:
             product = times(factor.term for factor in left)
-            self.steps.append(equation(self.joint, product, cpd="the factors that are left"))
+            self.steps.append(equation(self.joint, product, law="the factors that are left"))
         if not self.has_numbers:
             posterior = Chance(facts(exercise.targets, {}), exercise.given)
             ratio = over(self.joint, summed(exercise.targets, self.joint))
-            self.steps += [
-                equation(posterior, ratio, cpd="normalisation")
-            ] * exercise.needs_normalising
+            if exercise.needs_normalising:
+                self.steps.append(equation(posterior, ratio, law="normalisation"))
             return None
         cases = exercise.cases(exercise.targets) if exercise.needs_normalising else exercise.asked()
         self._spend(len(cases) * len(left))
@@ -125,7 +128,7 @@ class _Elimination:
         for case in cases:
             written, value = sum_of_products([[self._cell(factor, case) for factor in left]])
             joint = Chance(facts(case, case) + exercise.given)
-            self.steps.append(equation(joint, written, value, cpd="the numbers put in"))
+            self.steps.append(equation(joint, written, value, law="the numbers put in"))
             joints.append(value)
         if not exercise.needs_normalising:
             return tuple(joints)

@@ -1,9 +1,12 @@
-"""By enumeration: conditional probability, the chain rule, each term of the sum, normalisation."""
+"""By enumeration: conditional probability, the chain rule, each term of the sum, normalisation.
+
+This is inference by enumeration, as in Russell and Norvig's ENUMERATION-ASK.
+"""
 
 from msgspec.structs import replace
 
 from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.steps.algebra import (
+from problog_lite.steps.equations import (
     Chance,
     Expression,
     Remark,
@@ -17,8 +20,8 @@ from problog_lite.steps.algebra import (
 )
 from problog_lite.steps.exercise import (
     Exercise,
-    Solution,
     Values,
+    WorkedSolution,
     check_work,
     facts,
     normalising,
@@ -28,30 +31,24 @@ from problog_lite.steps.exercise import (
 _SHOWN_TERMS = 8
 
 
-def by_enumeration(exercise: Exercise) -> Solution:
+def by_enumeration(exercise: Exercise) -> WorkedSolution:
     working = _Enumeration(exercise)
     steps = [*pruning(exercise, [*working.names, *exercise.certain]), *working.formulas()]
     if not exercise.has_numbers(working.names):
-        return Solution(tuple(steps), None)
+        return WorkedSolution(tuple(steps), None)
     cases = exercise.cases(exercise.targets) if working.is_normalised else exercise.asked()
     terms = exercise.size(working.hidden) * len(cases) * len(working.names)
     check_work(terms, "enumeration", "Try `by elimination`.")
     joints = [working.sum_for({**case, **exercise.evidence}, steps) for case in cases]
     if not exercise.needs_normalising:
-        return Solution(tuple(steps), tuple(joints))
+        return WorkedSolution(tuple(steps), tuple(joints))
     if working.is_normalised:
         last, numbers = normalising(exercise, joints)
-        return Solution((*steps, *last), numbers)
+        return WorkedSolution((*steps, *last), numbers)
     total = _Enumeration(replace(exercise, targets=(), wanted=())).total(steps)
-    steps.append(
-        equation(
-            working.posterior,
-            over(joints[0], total),
-            joints[0] / total,
-            cpd="conditional probability",
-        )
-    )
-    return Solution(tuple(steps), (joints[0] / total,))
+    ratio, number = over(joints[0], total), joints[0] / total
+    steps.append(equation(working.posterior, ratio, number, law="conditional probability"))
+    return WorkedSolution(tuple(steps), (number,))
 
 
 class _Enumeration:
@@ -79,14 +76,14 @@ class _Enumeration:
         joint = Chance(self.posterior.facts + exercise.given)
         terms: list[Expression] = [Chance(facts(names, values)) for names in self.joints]
         terms += [exercise.table_term(name, values) for name in self.tables]
-        cpds = ["sum rule"] * bool(self.hidden) + ["chain rule"] * (len(terms) > 1)
-        chain = equation(joint, summed(self.hidden, times(terms)), cpd=", ".join(cpds))
-        ratio = over(joint, Chance(exercise.given))
-        first = [equation(self.posterior, ratio, cpd="conditional probability")]
-        return [
-            *first * bool(exercise.needs_normalising and exercise.targets),
-            *[chain] * bool(cpds),
-        ]
+        steps: list[Step] = []
+        if exercise.needs_normalising and exercise.targets:
+            ratio = over(joint, Chance(exercise.given))
+            steps.append(equation(self.posterior, ratio, law="conditional probability"))
+        laws = {"sum rule": bool(self.hidden), "chain rule": len(terms) > 1}
+        if law := ", ".join(name for name, is_used in laws.items() if is_used):
+            steps.append(equation(joint, summed(self.hidden, times(terms)), law=law))
+        return steps
 
     def total(self, steps: list[Step]) -> Number:
         size = self.exercise.size(self.hidden) * len(self.names)
@@ -101,19 +98,18 @@ class _Enumeration:
         terms = list(map(product_of, factors))
         total = sum(terms, ZERO)
         if not self.hidden:
-            cpd = "the numbers put in" if len(factors[0]) > 1 else "one entry of a table"
-            steps.append(equation(joint, times(factors[0]), total, cpd=cpd))
+            law = "the numbers put in" if len(factors[0]) > 1 else "one entry of a table"
+            steps.append(equation(joint, times(factors[0]), total, law=law))
             return total
-        steps.append(equation(joint, cpd="term by term"))
+        steps.append(equation(joint, law="term by term"))
         for case, numbers, term in list(zip(cases, factors, terms, strict=True))[:_SHOWN_TERMS]:
             whole = Chance(joint.facts + facts(case, case))
             steps.append(equation(whole, times(numbers), term, case=facts(case, case)))
         if len(terms) > _SHOWN_TERMS:
-            steps.append(
-                Remark(f"Shortened: {len(terms) - _SHOWN_TERMS:,} more terms are left out.")
-            )
+            text = f"Shortened: {len(terms) - _SHOWN_TERMS:,} more terms are left out."
+            steps.append(Remark(text, is_omission=True))
         written = plus(terms) if len(terms) <= _SHOWN_TERMS else total
-        steps.append(equation(joint, written, total, cpd="sum of the terms"))
+        steps.append(equation(joint, written, total, law="sum of the terms"))
         return total
 
     def _factors(self, values: Values) -> list[Number]:

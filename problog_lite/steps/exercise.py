@@ -11,7 +11,8 @@ from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import Table, Variable
-from problog_lite.steps.algebra import Chance, Fact, Facts, Remark, Step, equation, over, plus
+from problog_lite.steps.equations import Chance, Fact, Facts, Remark, Step, equation, over, plus
+from problog_lite.wording import listed
 
 Values = Mapping[str, int]
 
@@ -58,10 +59,8 @@ class Exercise(Struct, frozen=True):
         return Chance(facts([name], values), facts(self.network[name].parents, values), True)
 
     def entry(self, name: str, values: Values) -> Number:
-        variable, row = self.network[name], 0
-        for parent in variable.parents:
-            row = row * len(self.network[parent].values) + values[parent]
-        return rows_of(variable)[row][values[name]]
+        variable = self.network[name]
+        return rows_of(variable)[self.network.row_index(variable.parents, values)][values[name]]
 
 
 class NewFactor(Struct, frozen=True):
@@ -70,7 +69,7 @@ class NewFactor(Struct, frozen=True):
     size: int
 
 
-class Solution(Struct, frozen=True):
+class WorkedSolution(Struct, frozen=True):
     steps: tuple[Step, ...]
     numbers: tuple[Number, ...] | None  # One for each case asked. None on a graph without numbers.
     factors: tuple[NewFactor, ...] = ()
@@ -83,8 +82,7 @@ def facts(names: Iterable[str], values: Values) -> Facts:
 
 
 def names_text(names: Sequence[str]) -> str:
-    rest = len(names) - _LISTED_NAMES
-    return ", ".join(names[:_LISTED_NAMES]) + f" and {rest:,} more" * (rest > 0)
+    return listed(names, _LISTED_NAMES)
 
 
 def pruning(exercise: Exercise, kept: Iterable[str]) -> list[Step]:
@@ -104,13 +102,13 @@ def normalising(
 ) -> tuple[list[Step], tuple[Number, ...]]:
     """From P(case, evidence) for every case of the targets, to the cases asked."""
     total, cases = sum(joints, ZERO), exercise.cases(exercise.targets)
-    steps: list[Step] = [equation(Chance(exercise.given), plus(joints), total, cpd="sum rule")]
+    steps: list[Step] = [equation(Chance(exercise.given), plus(joints), total, law="sum rule")]
     numbers = []
     for case in exercise.asked():
         joint = joints[cases.index(case)]
         numbers.append(joint / total)
         posterior = Chance(facts(case, case), exercise.given)
-        steps.append(equation(posterior, over(joint, total), numbers[-1], cpd="normalisation"))
+        steps.append(equation(posterior, over(joint, total), numbers[-1], law="normalisation"))
     return steps, tuple(numbers)
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from problog_lite.errors import KBError
 from problog_lite.exact.numbers import Number, brief_text
@@ -16,9 +17,9 @@ from problog_lite.network.network import Network, unused_name
 from problog_lite.network.partial import PartialTable
 from problog_lite.network.tabulation import as_tables, rows_of
 from problog_lite.network.variable import TRUE, MissingCPD, Rules, Table, Variable, certain_row
-from problog_lite.steps.algebra import Remark, Step
+from problog_lite.steps.equations import Remark, Step
 from problog_lite.steps.exercise import Exercise
-from problog_lite.steps.origins import rule_tables
+from problog_lite.steps.rule_tables import rule_tables
 
 # In a larger model, what is pruned is not worth naming.
 _NAMED_VARIABLES = 200
@@ -33,6 +34,13 @@ class Posed(Struct, frozen=True):
     variables: tuple[str, ...]  # The model's own.
     belief: Belief | None
     done: frozenset[str]  # What must be shown as `do(...)`.
+
+    def with_belief_observed(self) -> Exercise:
+        """The exercise with a belief's variables among its evidence, as they are in each case."""
+        exercise = self.exercise
+        known = dict.fromkeys(self.belief[0] if self.belief else (), 0) | dict(exercise.evidence)
+        evidence = {name: value for name, value in known.items() if name not in exercise.targets}
+        return replace(exercise, evidence=evidence)
 
 
 def pose(
@@ -101,15 +109,10 @@ class _Posing:
             name: value for name, value, _ in conditioned.interventions
         } | conditioned.observed
         self.remarks = [*map(Remark, _setting_remarks(conditioned))]
-        excluded: dict[str, set[int]] = {}
-        for name, value, holds in conditioned.evidence:
+        for name, values in self.network.allowed_values(conditioned.evidence).items():
             if name not in self.evidence:
-                values = range(len(self.network[name].values))
-                excluded.setdefault(name, set()).update(set(values) - {value} if holds else [value])
-        for name, values_out in excluded.items():
-            size = len(self.network[name].values)
-            allowed = Is(name, frozenset(range(size)) - values_out, size)
-            self.evidence[self._sentence(allowed)] = TRUE
+                allowed = Is(name, values, len(self.network[name].values))
+                self.evidence[self._sentence(allowed)] = TRUE
 
     def targets(
         self, asked: Event | tuple[str, ...], taken: set[str], one_target: bool

@@ -8,7 +8,7 @@ from graphs import CAR, arcs_of, chain, diamonds, graph_of, random_graph, to_net
 from problog_lite import limits
 from problog_lite.errors import KBError
 from problog_lite.graph.active_paths import paths
-from problog_lite.questions.separation import prove
+from problog_lite.questions.independence import prove
 
 ROBOT = written("\n\n\nB > G\n\n\nB L > M", name="robot.kb")
 

@@ -17,15 +17,13 @@ from graphs import (
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.questions.structure import (
-    blanket,
-    equivalent,
-    factorize,
-    independencies,
-    parameters,
-    polytree,
-    separators,
-)
+from problog_lite.questions.blanket import blanket
+from problog_lite.questions.equivalent import equivalent
+from problog_lite.questions.factorize import factorize
+from problog_lite.questions.independencies import independencies
+from problog_lite.questions.parameters import parameters
+from problog_lite.questions.polytree import polytree
+from problog_lite.questions.separators import separators
 
 SPRINKLER = written("C > S R > W")
 CHOICE = written("cloudy choice@2 > sun rain\nrain > wet", hidden=["choice@2"])

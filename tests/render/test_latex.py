@@ -9,9 +9,11 @@ from graphs import BURGLARY, CAR, HOSTILE, chain, graph_of, written
 from msgspec.structs import replace
 
 from problog_lite.exact.formula import symbol
-from problog_lite.questions.drawing import Drawing
-from problog_lite.questions.separation import prove
-from problog_lite.questions.structure import factorize, independencies, parameters
+from problog_lite.questions.draw import Drawing
+from problog_lite.questions.factorize import factorize
+from problog_lite.questions.independence import prove
+from problog_lite.questions.independencies import independencies
+from problog_lite.questions.parameters import parameters
 from problog_lite.render.document import (
     Bar,
     Grid,

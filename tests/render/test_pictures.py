@@ -9,12 +9,10 @@ import pytest
 from graphs import CAR, HOSTILE, arcs_of, chain, graph_of, random_graph, written
 
 from problog_lite.errors import KBError, LimitError
-from problog_lite.questions.drawing import Drawing
-from problog_lite.questions.separation import prove
+from problog_lite.questions.draw import Drawing, figure_of
+from problog_lite.questions.independence import prove
 from problog_lite.render.notebook import graph_bundle
-from problog_lite.render.pictures.catalogue import picture
 from problog_lite.render.pictures.layout import Layout
-from problog_lite.render.pictures.marking import figure_of
 from problog_lite.render.pictures.tracing import traced_arcs
 from problog_lite.render.text import Terminal
 
@@ -45,7 +43,7 @@ SHARED = """\
 
 def svg_of(drawing):
     pytest.importorskip("pygraphviz")
-    return ElementTree.fromstring(picture(drawing, ".svg"))
+    return ElementTree.fromstring(drawing.picture(".svg"))
 
 
 def texts_of(svg):
@@ -93,16 +91,16 @@ def test_large_and_dense_graphs_are_listed():
     assert "  A, B, C -> D" in str(Drawing(graph_of(combinations("ABCDEFGHIJ", 2))))
     for extension in (".svg", ".tex"):
         with pytest.raises(LimitError, match=r"\.dot"):
-            picture(Drawing(chain(10_000)), extension)
-    assert picture(Drawing(chain(10_000)), ".dot").count("->") == 9_999
+            Drawing(chain(10_000)).picture(extension)
+    assert Drawing(chain(10_000)).picture(".dot").count("->") == 9_999
 
 
 def test_the_terminal_marks_a_proof_with_or_without_unicode():
-    text = picture(BLOCKED, ".txt")
+    text = BLOCKED.picture(".txt")
     assert "░░ SparkPlugs ░░" in text
     assert "│ blocks: rule 2 (linear) │" in text
     assert text.endswith(f"{BLOCKED.proof}\n")
-    plain = picture(BLOCKED, ".txt", Terminal(unicode=False))
+    plain = BLOCKED.picture(".txt", Terminal(unicode=False))
     assert plain.isascii()
     assert "| blocks: rule 3 (converging) |" in plain
 
@@ -116,7 +114,7 @@ def test_the_terminal_marks_a_proof_with_or_without_unicode():
     ],
 )
 def test_each_format_marks_a_proof(extension, shaded, open_arc, blocked_arc):
-    opened, blocked = picture(OPEN, extension), picture(BLOCKED, extension)
+    opened, blocked = OPEN.picture(extension), BLOCKED.picture(extension)
     assert [opened.count(mark) for mark in (shaded, open_arc, blocked_arc)] == [1, 4, 0]
     assert [blocked.count(mark) for mark in (open_arc, blocked_arc, "blocks: rule")] == [0, 4, 2]
     assert "open: rule 3 (converging)" in opened
@@ -137,7 +135,7 @@ def test_hostile_names_stay_text_in_svg():
 def test_hostile_names_stay_text_in_mermaid_and_the_terminal():
     drawing = Drawing(graph_of(pairwise(HOSTILE)))
     statement = r'  (n\d\("([\w ,()]|#\d+;)+"\)|n\d --> n\d)'
-    assert all(re.fullmatch(statement, line) for line in picture(drawing, ".mmd").splitlines()[1:])
+    assert all(re.fullmatch(statement, line) for line in drawing.picture(".mmd").splitlines()[1:])
     text = str(drawing)
     assert text.count("▼") == len(HOSTILE) - 1
     assert all(name in text for name in HOSTILE if name.isprintable())
@@ -145,7 +143,7 @@ def test_hostile_names_stay_text_in_mermaid_and_the_terminal():
 
 
 def test_tikz_leads_an_arc_round_a_node():
-    tikz = picture(Drawing(written("A > B > C\nA > C")), ".tex")
+    tikz = Drawing(written("A > B > C\nA > C")).picture(".tex")
     assert "(n0) -- (n1)" in tikz
     lanes = re.search(r"\(n0\) -- \((\S+), \S+\) -- \((\S+), \S+\) -- \(n2\)", tikz)
     assert all(abs(float(x)) > 0.4 for x in lanes.groups())
@@ -177,18 +175,18 @@ def test_json_holds_the_graph_and_the_proof():
 
 def test_an_unknown_format_lists_the_known_ones():
     with pytest.raises(KBError, match=r"\.png file.*\.dot, \.gv, \.mmd, \.svg, \.tex"):
-        picture(OPEN, ".png")
+        OPEN.picture(".png")
 
 
 def test_a_notebook_gets_svg():
     pytest.importorskip("pygraphviz")
-    assert set(graph_bundle(Drawing(CAR))) == {"image/svg+xml", "text/plain"}
+    assert set(graph_bundle(figure_of(Drawing(CAR)))) == {"image/svg+xml", "text/plain"}
 
 
 def test_without_the_extra_only_svg_is_lost(monkeypatch):
     monkeypatch.setitem(sys.modules, "pygraphviz", None)
     with pytest.raises(KBError, match="pip install pygraphviz"):
-        picture(OPEN, ".svg")
-    assert "tikzpicture" in picture(OPEN, ".tex")
-    assert set(graph_bundle(Drawing(CAR))) == {"text/vnd.mermaid", "text/plain"}
+        OPEN.picture(".svg")
+    assert "tikzpicture" in OPEN.picture(".tex")
+    assert set(graph_bundle(figure_of(Drawing(CAR)))) == {"text/vnd.mermaid", "text/plain"}
     assert "░░ Starts ░░" in OPEN._repr_markdown_()

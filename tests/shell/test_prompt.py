@@ -13,11 +13,11 @@ import pytest
 
 import problog_lite
 from problog_lite.editor import workspace
+from problog_lite.editor.help import topics
 from problog_lite.editor.line_buffer import COMMANDS
 from problog_lite.language.grammar import keywords
 from problog_lite.model.loading import examples
 from problog_lite.shell.cli import main
-from problog_lite.shell.help import TOPICS
 
 GRADE = "var G {a, b, c}"
 TABLE = "P(B) = 0.5\ntable P(A | B)\n  T  0.9  # seen\n  F  0.2\nend"
@@ -420,9 +420,9 @@ def test_help_covers_every_word(typing):
         assert (typing.status, "Example" in typing.out) == (0, True)
 
 
-@pytest.mark.parametrize("name", TOPICS)
+@pytest.mark.parametrize("name", topics())
 def test_each_example_of_help_runs(typing, name):
-    topic = TOPICS[name]
+    topic = topics()[name]
     typing(f"load {topic.model}" * bool(topic.model), topic.example)
     assert typing.status == 0, typing.err
 

@@ -1,13 +1,66 @@
-"""A drawing's figure: its graph, with the proof's paths and rules marked."""
+"""`draw`: the network as a picture, perhaps with a d-separation proof marked on it."""
 
 from problog_lite.graph.active_paths import arcs_along
-from problog_lite.questions.drawing import Drawing
-from problog_lite.questions.separation import Independence
-from problog_lite.render.parts import part_text
+from problog_lite.graph.dag import Graph
+from problog_lite.language import asks
+from problog_lite.model.context import Context
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.independence import (
+    Independence,
+    graph_notes,
+    independence_sets,
+    proof_between,
+)
+from problog_lite.questions.kind import QuestionKind, Topic
+from problog_lite.render.document import BLANK, Block, Picture
+from problog_lite.render.nodes import hidden_notes
 from problog_lite.render.pictures.figure import Arc, Figure, Node, State
-from problog_lite.render.views.separation import verdict_line
+from problog_lite.render.text import PLAIN, Terminal
 
 _LABEL_LENGTH = 200
+
+
+class Drawing(Answer, frozen=True):
+    graph: Graph
+    proof: Independence | None = None
+
+    def blocks(self) -> list[Block]:
+        picture = Picture(figure_of(self))
+        if self.proof is None:
+            return [picture, *self.footnote_lines()]
+        return [picture, BLANK, *self.proof.blocks()]
+
+    def footnotes(self) -> tuple[str, ...]:
+        if self.proof is None:
+            return hidden_notes(self.graph, self.graph.parents)
+        return self.proof.footnotes()
+
+    def json_keys(self) -> Json:
+        parents = self.graph.parents
+        keys: Json = {
+            "kind": "drawing",
+            "nodes": list(parents),
+            "arcs": [[parent, child] for child in parents for parent in parents[child]],
+            "hidden": sorted(self.graph.hidden),
+        }
+        return keys if self.proof is None else keys | {"proof": self.proof.json_keys()}
+
+    def picture(self, extension: str, terminal: Terminal = PLAIN) -> str:
+        """The content of a picture file. `terminal` matters only to `.txt`."""
+        from problog_lite.render.pictures.file_types import picture_text
+
+        if extension.lower() == ".txt":
+            return self.terminal_text(terminal) + "\n"
+        return picture_text(figure_of(self), extension)
+
+
+def answer_draw(context: Context, claim: asks.Independence | None) -> Drawing:
+    graph = context.model.whole().graph
+    graph.refuse_joints()
+    if claim is None:
+        return Drawing(graph, notes=graph_notes(graph, context))
+    proof = proof_between(independence_sets(claim, context), context)
+    return Drawing(proof.graph, proof, notes=proof.notes)
 
 
 def figure_of(drawing: Drawing) -> Figure:
@@ -56,7 +109,7 @@ def _arc_states(proof: Independence) -> dict[tuple[str, str], State]:
 
 
 def _caption(proof: Independence) -> tuple[str, ...]:
-    verdict = _label("".join(map(part_text, verdict_line(proof).parts)))
+    verdict = _label(proof.verdict())
     key = {
         "Shaded: given.": proof.given,
         "Thick: an open path.": not proof.separated,
@@ -69,3 +122,11 @@ def _caption(proof: Independence) -> tuple[str, ...]:
 def _label(text: str) -> str:
     text = text if len(text) <= _LABEL_LENGTH else f"{text[:_LABEL_LENGTH]}..."
     return "".join(letter if letter.isprintable() else "?" for letter in text)
+
+
+DRAW = QuestionKind(
+    answer_draw,
+    {"draw": Topic("a picture of the network or a proof", "draw\ndraw I(Burglary, Earthquake)")},
+    uses_evidence=False,
+    unmarkable="",
+)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 
 from problog_lite.exact.numbers import Number
-from problog_lite.steps.algebra import (
+from problog_lite.steps.equations import (
     Chance,
     Remark,
     Step,
@@ -14,15 +14,15 @@ from problog_lite.steps.algebra import (
     sum_of_products,
     times,
 )
-from problog_lite.steps.exercise import Exercise, Solution, check_work, facts, names_text
+from problog_lite.steps.exercise import Exercise, WorkedSolution, check_work, facts, names_text
 
 
 def with_belief(
     exercise: Exercise,
     about: Sequence[str],
     belief: Sequence[Number],
-    solve: Callable[[Exercise], Solution],
-) -> Solution:
+    solve: Callable[[Exercise], WorkedSolution],
+) -> WorkedSolution:
     cases = [(case, new) for case, new in zip(exercise.cases(about), belief, strict=True) if new]
     check_work(len(cases) * 2_000, "Jeffrey's rule", "`P(...)` alone gives the answer.")
     rule = (
@@ -47,6 +47,6 @@ def with_belief(
             if s.numbers
         ]
         worked = sum_of_products(found) if found else ()
-        steps.append(equation(plus(map(times, terms)), *worked, cpd="Jeffrey's rule"))
+        steps.append(equation(plus(map(times, terms)), *worked, law="Jeffrey's rule"))
         numbers += worked[1:]
     return replace(solutions[0], steps=tuple(steps), numbers=tuple(numbers) or None)

@@ -1,6 +1,7 @@
 """What a worked solution is made of: equations between small expressions, and remarks."""
 
 from collections.abc import Iterable
+from math import prod
 from typing import Literal, NamedTuple, TypeAlias
 
 from msgspec import Struct
@@ -54,7 +55,7 @@ class Equation(Struct, frozen=True):
     """All the sides are equal. One term of a sum is shown by its `case`, not by its first side."""
 
     sides: tuple[Expression, ...]
-    cpd: str = ""
+    law: str = ""
     case: Facts = ()
 
 
@@ -68,6 +69,7 @@ class Independent(Struct, frozen=True):
 
 class Remark(Struct, frozen=True):
     text: str
+    is_omission: bool = False  # Whether it stands for steps that are left out.
 
 
 class Tabulated(Struct, frozen=True):
@@ -97,17 +99,14 @@ def summed(variables: Iterable[str], body: Expression) -> Expression:
     return Summed(names, body) if (names := tuple(variables)) else body
 
 
-def equation(*sides: Expression, cpd: str = "", case: Facts = ()) -> Equation:
+def equation(*sides: Expression, law: str = "", case: Facts = ()) -> Equation:
     """With no side repeated, as a product of one number would repeat its value."""
     kept = [side for index, side in enumerate(sides) if not index or side != sides[index - 1]]
-    return Equation(tuple(kept), cpd, case)
+    return Equation(tuple(kept), law, case)
 
 
 def product_of(numbers: Iterable[Number]) -> Number:
-    product: Number = ONE
-    for number in numbers:
-        product = product * number
-    return product
+    return prod(numbers, start=ONE)
 
 
 def sum_of_products(terms: list[list[Number]]) -> tuple[Expression, Number]:

@@ -1,62 +1,58 @@
-"""`steps P(...)`: the question as an exercise, and its worked solution as an answer."""
+"""`steps P(...)`: a worked solution, by the method asked for or the shortest. See `steps/`."""
 
 import re
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING, ClassVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from problog_lite.errors import KBError, suggestion
 from problog_lite.exact.expressions import to_sympy
-from problog_lite.exact.numbers import Number
+from problog_lite.exact.numbers import Number, exact_text
 from problog_lite.language import asks, syntax
-from problog_lite.language.values import Values
 from problog_lite.model.context import Context
 from problog_lite.network.events import event_variables
-from problog_lite.questions.answer import Answer
-from problog_lite.questions.probabilities import Column, answer_expression, distribution_variables
-from problog_lite.steps.algebra import Remark, Step
-from problog_lite.steps.beliefs import with_belief
-from problog_lite.steps.exercise import Exercise, NewFactor, Solution
-from problog_lite.steps.methods import METHODS, pattern, shortest_method, solved
-from problog_lite.steps.origins import by_bayes
+from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.expected import Column
+from problog_lite.questions.kind import QuestionKind, Topic
+from problog_lite.questions.probabilities import (
+    answer_expression,
+    columns_of,
+    distribution_variables,
+    outcome_names,
+)
+from problog_lite.render.document import BLANK, Block, Grid, Value, line
+from problog_lite.render.values import value_keys
+from problog_lite.steps.equations import Step
+from problog_lite.steps.exercise import NewFactor
+from problog_lite.steps.methods import METHODS, pattern, worked
+from problog_lite.steps.notation import StepNotation
 from problog_lite.steps.posing import Posed, pose
+from problog_lite.steps.presentation import step_blocks, step_records
 
 if TYPE_CHECKING:
     import sympy
 
 _SPELLINGS = {"variable elimination": "elimination", "variable-elimination": "elimination"}
-
-
 _NO_NUMBERS = "Some tables have no numbers, so only formulas are given."
-_SPLIT_JOINT = (
-    "The chain rule splits the joint into tables. A row whose condition is impossible is made "
-    "uniform, and is only ever multiplied by 0."
-)
-
-
-class Notation(Struct, frozen=True):
-    """What it takes to write the steps out."""
-
-    domains: Mapping[str, Values]  # The values of each variable that the steps name.
-    made_up: frozenset[str]  # The names among those that the model does not have.
-    certain: frozenset[str]  # These stay behind the bar,
-    done: frozenset[str]  # and these of them inside `do(...)`.
-    symbols: frozenset[str]
-    decimals: bool  # Whether the model's numbers were written as decimals.
+_PATTERNS = {
+    "causal": "Causal inference, from causes to effects",
+    "diagnostic": "Diagnostic inference, from effects to causes",
+    "intercausal": "Intercausal inference (explaining away), between causes of one effect",
+    "mixed": "Mixed inference",
+    "prior": "A prior probability, as no evidence bears on it",
+    "joint": "From the joint distribution",
+}
 
 
 class Working(Answer, frozen=True):
-    view: ClassVar[str] = "working"
-
     method: str
     pattern: str
     steps: tuple[Step, ...]
     columns: tuple[Column, ...]  # Empty unless a distribution was asked for.
     numbers: tuple[Number, ...] | None  # None on a graph without numbers.
     factors: tuple[NewFactor, ...]
-    notation: Notation
+    notation: StepNotation
 
     @property
     def number(self) -> Number | None:
@@ -66,14 +62,38 @@ class Working(Answer, frozen=True):
     def value(self) -> "sympy.Expr | None":
         return None if self.number is None else to_sympy(self.number)
 
+    def blocks(self) -> list[Block]:
+        heading = line(f"{_PATTERNS[self.pattern]}, by {self.method}.", tone="strong")
+        shown = [heading, *step_blocks(self.steps, self.notation)]
+        if self.numbers is None:
+            return shown
+        if not self.columns:
+            return [*shown, BLANK, line("Answer: ", Value(self.numbers[0]), tone="strong")]
+        rows = tuple(zip(outcome_names(self.columns), map(Value, self.numbers), strict=True))
+        return [*shown, BLANK, line("Answer:", tone="strong"), Grid(rows, indent=1)]
 
-def answer_steps(question: asks.Steps, context: Context) -> Answer:
+    def json_keys(self) -> Json:
+        keys: Json = {"kind": "steps"}
+        if self.numbers and self.columns:
+            texts = map(exact_text, self.numbers)
+            keys["values"] = dict(zip(outcome_names(self.columns), texts, strict=True))
+        else:
+            keys |= value_keys(self.numbers[0]) if self.numbers else {"value": None}
+        steps = step_records(self.steps, self.notation)
+        keys |= {"method": self.method, "pattern": self.pattern, "steps": steps}
+        if self.factors:
+            keys["factors"] = [asdict(each) | {"scope": [*each.scope]} for each in self.factors]
+            keys["largest"] = max(each.size for each in self.factors)
+        return keys
+
+
+def answer_steps(context: Context, question: asks.Steps) -> Answer:
     try:
         return _worked(question, replace(context, exact=True))
     except KBError:
         if not question.is_optional:
             raise
-    plain = answer_expression(asks.Evaluate(question.probability), context)
+    plain = answer_expression(context, asks.Evaluate(question.probability))
     return replace(plain, notes=(*plain.notes, "No working is shown; `steps` would say why."))
 
 
@@ -92,9 +112,9 @@ def _worked(question: asks.Steps, context: Context) -> Working:
         conditioned, event or columns, order, context, method in ("polytree", "clustering")
     )
     _check_order(question.order, order, posed)
-    method, solution = _solution(posed, method, order, context)
+    method, solution = worked(posed, method, order, context.model.tabled.with_marginals)
     domains = {v.name: v.values for v in (*posed.exercise.network, *solution.clusters)}
-    notation = Notation(
+    notation = StepNotation(
         domains,
         frozenset(domains.keys() - conditioned.variables),
         posed.exercise.certain,
@@ -104,9 +124,9 @@ def _worked(question: asks.Steps, context: Context) -> Working:
     )
     return Working(
         method,
-        pattern(_believed(posed)),
+        pattern(posed.with_belief_observed()),
         (*posed.remarks, *solution.steps),
-        tuple(Column(name, conditioned.network[name].values) for name in columns),
+        columns_of(conditioned.network, columns),
         solution.numbers,
         solution.factors,
         notation,
@@ -114,50 +134,20 @@ def _worked(question: asks.Steps, context: Context) -> Working:
     )
 
 
-def _solution(
-    posed: Posed, method: str | None, order: Sequence[str], context: Context
-) -> tuple[str, Solution]:
-    exercise, stated = posed.exercise, context.model.tabled.with_marginals
-    relevant = exercise.relevant()
-    is_pair = len(relevant) == 2 and exercise.targets == (relevant[0],) and exercise.wanted
-    is_plain = not (method or posed.belief or exercise.certain) and exercise.has_numbers(relevant)
-    if is_pair and is_plain and relevant[1] in stated:
-        return "Bayes' rule", by_bayes(exercise)
-    chosen = method or shortest_method(exercise)
-    on_joint = any(exercise.network[name].from_joint for name in relevant)
-    if on_joint and chosen in ("polytree", "clustering"):
-        raise KBError(
-            f"Working by {chosen} follows arcs, and a `joint` has none. Try `by enumeration`, or "
-            "make a network of it with `rebuild`."
-        )
-    if posed.belief:
-        solution = with_belief(exercise, *posed.belief, lambda case: solved(case, chosen, order))
-    else:
-        solution = solved(exercise, chosen, order)
-    remarks = [
-        f"Any row that the table of {n} lacked is solved from its marginal."
-        for n in relevant
-        if n in stated
-    ]
-    if on_joint and chosen != "enumeration":
-        remarks.append(_SPLIT_JOINT)
-    return chosen, replace(solution, steps=(*map(Remark, remarks), *solution.steps))
-
-
 def _method(question: asks.Steps) -> str | None:
     if question.method is None:
         return None
     method = _SPELLINGS.get(question.method.text, question.method.text)
     if method not in METHODS:
-        message = f"The methods are {', '.join(METHODS)}.{suggestion(method, METHODS)}"
-        raise KBError(message, question.method.place)
+        hint = suggestion(method, METHODS)
+        raise KBError(f"The methods are {', '.join(METHODS)}.{hint}", question.method.place, hint)
     if question.order and method != "elimination":
         raise KBError("Only elimination takes an order.", question.order[0].place)
     return method
 
 
 def _check_order(mentions: Sequence[syntax.Name], order: Sequence[str], posed: Posed) -> None:
-    exercise = _believed(posed)
+    exercise = posed.with_belief_observed()
     for mention, name in zip(mentions, order, strict=True):
         if name in exercise.evidence or name in exercise.targets:
             role = "observed" if name in exercise.evidence else "asked about"
@@ -173,19 +163,22 @@ def _check_order(mentions: Sequence[syntax.Name], order: Sequence[str], posed: P
         )
 
 
-def _believed(posed: Posed) -> Exercise:
-    """The exercise with a belief's variables among its evidence, as they are in each case."""
-    about = dict.fromkeys(posed.belief[0] if posed.belief else (), 0)
-    evidence = {
-        name: v
-        for name, v in (about | dict(posed.exercise.evidence)).items()
-        if name not in posed.exercise.targets
-    }
-    return replace(posed.exercise, evidence=evidence)
-
-
 def _uses_decimals(context: Context) -> bool:
     texts = (definition.span.text for definition in context.model.definitions)
     return bool(context.model.imported) or any(
         re.search(r"\.[0-9]|[0-9]%|[0-9]e-", t) for t in texts
     )
+
+
+STEPS = QuestionKind(
+    answer_steps,
+    {
+        "steps": Topic(
+            "a worked solution",
+            "steps P(Burglary | JohnCalls)",
+            details="Add: by enumeration, by elimination, by polytree or by clustering.",
+            choices=tuple(METHODS),
+        )
+    },
+    marked_as=lambda question: asks.Evaluate(question.probability),
+)

@@ -1,13 +1,13 @@
-"""Where the numbers come from, when the model did not simply list them."""
+"""Remarks on the tables that come from rules: noisy-ORs, and annotated disjunctions."""
 
 from collections.abc import Iterator
 
-from problog_lite.exact.numbers import ONE, ZERO, Number, exact_text
+from problog_lite.exact.numbers import ONE, exact_text
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import TRUE, Role, Rules
-from problog_lite.steps.algebra import Chance, Operation, Remark, Step, equation, over, times
-from problog_lite.steps.exercise import Exercise, Solution, facts, names_text
+from problog_lite.steps.equations import Operation, Remark, Step, equation, times
+from problog_lite.steps.exercise import Exercise, names_text
 
 _EXPLAINED = 4
 
@@ -26,26 +26,6 @@ def rule_tables(exercise: Exercise, program: Network) -> Iterator[Step]:
         yield Remark(f"{choice.name} is the head that a disjunction picks: {options}.")
 
 
-def by_bayes(exercise: Exercise) -> Solution:
-    """The usual exercise: one cause, one observed effect, and the effect's marginal given."""
-    [cause], [effect], [case] = exercise.targets, exercise.evidence, exercise.asked()
-
-    def terms(each: dict[str, int]) -> list[Number]:
-        values = {**each, **exercise.evidence}
-        return [exercise.entry(effect, values), exercise.entry(cause, values)]
-
-    marginal = sum((a * b for a, b in map(terms, exercise.cases([cause]))), ZERO)
-    values = {**case, **exercise.evidence}
-    formula = times([exercise.table_term(effect, values), exercise.table_term(cause, values)])
-    posterior, (likelihood, prior) = Chance(facts(case, case), exercise.given), terms(case)
-    number = likelihood * prior / marginal
-    steps = (
-        equation(posterior, over(formula, Chance(exercise.given)), cpd="Bayes' rule"),
-        equation(posterior, over(times(terms(case)), marginal), number, cpd="the numbers put in"),
-    )
-    return Solution(steps, (number,))
-
-
 def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]:
     """The one row that is needed, where all of a head's parents are observed."""
     head, seen = program[name], exercise.evidence
@@ -55,4 +35,4 @@ def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]
             values = {**seen, name: TRUE}
             silent = times(Operation("-", (ONE, cause.chance)) for cause in active)
             term, entry = exercise.table_term(name, values), exercise.entry(name, values)
-            yield equation(term, Operation("-", (ONE, silent)), entry, cpd="noisy-OR")
+            yield equation(term, Operation("-", (ONE, silent)), entry, law="noisy-OR")

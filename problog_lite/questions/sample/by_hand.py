@@ -1,6 +1,6 @@
 """`sample ... using`: a homework's random numbers, replayed draw by draw."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, count, islice
@@ -18,7 +18,7 @@ from problog_lite.inference.sampling.replay import (
     Sample,
     Values,
 )
-from problog_lite.inference.sampling.tallies import Allowed, Method, allowed_values, weighted_tally
+from problog_lite.inference.sampling.tallies import Method, weighted_tally
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.model.context import Context
@@ -27,33 +27,14 @@ from problog_lite.network.events import holds
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import Role, Rules
-from problog_lite.questions.estimates import (
-    Estimate,
+from problog_lite.questions.expected import Column
+from problog_lite.questions.sample.draws import Replayed, normalized
+from problog_lite.questions.sample.estimate import (
     Target,
     cheap_answer,
     require_numbers,
     with_true_errors,
 )
-from problog_lite.questions.probabilities import Column
-
-
-class Replayed(Estimate, frozen=True, kw_only=True):
-    view = "replayed"
-
-    network: Network
-    variables: tuple[str, ...]  # The model's own, in the order of drawing.
-    added: Mapping[str, str]  # The variables that stand for a sensor or a sentence, in words.
-    allowed: Allowed
-    drawn: tuple[Sample, ...]
-    start: Sample | None  # Of a Gibbs chain. It is not counted.
-    weights: Row  # The total for each outcome: true then false, for an event.
-    unused: int  # How many of the numbers were left over.
-    strict_numbers: Row | None  # The estimate where u < p gives true, if that is another.
-
-    @property
-    def numbers(self) -> Row:
-        """The estimate of each outcome, as an exact fraction."""
-        return _shares(self.weights)
 
 
 def replayed(
@@ -66,10 +47,8 @@ def replayed(
     context: Context,
 ) -> Replayed:
     numbers = tuple(_random_number(expression, context) for expression in question.using)
-    network, allowed = (
-        conditioned.network,
-        allowed_values(conditioned.network, conditioned.evidence),
-    )
+    network = conditioned.network
+    allowed = network.allowed_values(conditioned.evidence)
     require_numbers(network)
     if network.graph.joints:
         raise KBError(
@@ -83,8 +62,10 @@ def replayed(
         )
     exact, certain = cheap_answer(conditioned, target), _certain(conditioned)
     if method == "gibbs":
+        from problog_lite.inference.sampling.ergodicity import check_ergodic
+
         network = as_tables(network)
-        conditioned.explaining(_check_traps, network, allowed)
+        conditioned.explaining(check_ergodic, network, allowed)
     replay = Replay(network, allowed, certain, numbers)
     start, drawn = _run(replay, method, wanted, question.using[-1])
     weights, squares = _totals(drawn, target, network)
@@ -95,8 +76,8 @@ def replayed(
         with suppress(KBError):  # By that convention the numbers may give no estimate.
             again = Replay(network, allowed, certain, numbers, is_strict=True)
             others, _ = _totals(_run(again, method, wanted, question.using[-1])[1], target, network)
-            if any(others) and _shares(others) != _shares(weights):
-                strict = _shares(others)
+            if any(others) and normalized(others) != normalized(weights):
+                strict = normalized(others)
     own = set(conditioned.variables)
     top = max(sample.weight for sample in drawn)
     tally = weighted_tally(
@@ -127,11 +108,6 @@ def replayed(
         strict_numbers=strict,
         notes=(_boundary_note(strict, bool(columns)),) if strict else (),
     )
-
-
-def _shares(weights: Row) -> Row:
-    total = sum(weights, ZERO)
-    return tuple(weight / total for weight in weights)
 
 
 def _is_on_boundary(draw: Draw) -> bool:
@@ -166,13 +142,6 @@ def _certain(conditioned: ConditionedNetwork) -> frozenset[str]:
     return frozenset([*heads, *(each.variable for each in conditioned.interventions)])
 
 
-def _check_traps(network: Network, allowed: Allowed) -> None:
-    from problog_lite.inference.sampling.ergodicity import check_traps, families_of
-    from problog_lite.inference.sampling.forward import laws_of
-
-    check_traps(families_of(laws_of(network, allowed)))
-
-
 def _run(
     replay: Replay, method: Method, wanted: int | None, last: syntax.Expression
 ) -> tuple[Sample | None, list[Sample]]:
@@ -195,10 +164,9 @@ def _run(
     except OutOfNumbersError as error:
         if wanted or not drawn:
             stage = stage or f"{'step' if start else 'sample'} {len(drawn) + 1}"
-            advice = " A Gibbs chain uses its first numbers to draw its start." * (
-                method == "gibbs"
-            )
-            message = f"Too few random numbers: they run out at {error} in {stage}.{advice}"
+            message = f"Too few random numbers: they run out at {error} in {stage}."
+            if method == "gibbs":
+                message += " A Gibbs chain uses its first numbers to draw its start."
             raise KBError(message, last.place) from None
     if not drawn:
         raise KBError("Every variable is observed or certain, so Gibbs has nothing to resample.")
@@ -245,5 +213,7 @@ def _nothing_kept(drawn: Sequence[Sample], method: Method) -> KBError:
         f"{sample.rejected_at or next(d.name for d in sample.draws if d.weight == 0)}."
         for index, sample in enumerate(drawn[:10], 1)
     ]
-    advice = "Give more numbers" + ", or sample by weighting" * (method != "weighting")
+    advice = "Give more numbers"
+    if method != "weighting":
+        advice += ", or sample by weighting"
     return KBError(f"There are no accepted samples to estimate from. {advice}.{''.join(lines)}")

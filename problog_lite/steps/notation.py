@@ -1,19 +1,20 @@
 """The expressions of a worked solution, as mathematics."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import TypeVar
 
 from msgspec import Struct
 
 from problog_lite.exact.numbers import Number
 from problog_lite.language.spelling import name_text, value_text
+from problog_lite.language.values import Values
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE, TRUE_FALSE
-from problog_lite.questions.working import Notation
-from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value, math
-from problog_lite.steps.algebra import (
+from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value, joined, math
+from problog_lite.steps.equations import (
     Alpha,
     Chance,
     Entry,
@@ -27,25 +28,23 @@ _SHOWN_OPERANDS = 16
 _Item = TypeVar("_Item")
 
 
-class Writer:
-    def __init__(self, notation: Notation) -> None:
-        self.notation, self.domains, self.made_up = notation, notation.domains, notation.made_up
-        # The normalising constant and the factors must not look like the model's own names.
-        taken = {*notation.domains, *notation.symbols}
-        self._constant = unused_name(
-            "α" if taken.isdisjoint(["α", "alpha"]) else "k", taken.__contains__
-        )
-        self._factor = "g" if any(re.fullmatch(r"f[0-9]+", name) for name in taken) else "f"
+class StepNotation(Struct, frozen=True, dict=True):
+    domains: Mapping[str, Values]  # The values of each variable that the steps name.
+    made_up: frozenset[str]  # The names among those that the model does not have.
+    certain: frozenset[str]  # These stay behind the bar,
+    done: frozenset[str]  # and these of them inside `do(...)`.
+    symbols: frozenset[str]
+    decimals: bool  # Whether the model's numbers were written as decimals.
 
     def expression(self, expression: Expression) -> Math:
         match expression:
             case Chance():
-                return self._chance(expression)
+                return self._probability(expression)
             case Entry():
                 # The plus of `+A` tells one cell of a factor from the whole of it.
                 cell = [self._fact(*fact, true_sign="+") for fact in expression.facts]
-                inside = ["(", *_listed(cell), ")"] if cell else []
-                return math(Identifier(f"{self._factor}{expression.number}"), *inside)
+                name = Identifier(f"{self._factor_letter}{expression.number}")
+                return math(name, "(", _listed(cell), ")") if cell else math(name)
             case Alpha():
                 return math(self._constant)
             case Summed():
@@ -56,48 +55,54 @@ class Writer:
         return math(self.number(expression))
 
     def number(self, number: Number) -> Value:
-        return Value(number, "decimal" if self.notation.decimals else "fraction")
+        return Value(number, "decimal" if self.decimals else "fraction")
 
-    def facts(self, facts: Sequence[tuple[str, int | None]]) -> list[str | Math]:
+    def facts(self, facts: Sequence[tuple[str, int | None]]) -> Math:
         return _listed([self._fact(*fact) for fact in facts])
 
     def independence(self, claim: Independent) -> Math:
-        first, second, given = (
-            [(name, None) for name in each] for each in (claim.first, claim.second, claim.given)
-        )
-        sides = [
-            math("{", *self.facts(s), "}") if len(s) > 1 else math(*self.facts(s))
-            for s in (first, second)
-        ]
-        return math(
-            "I(", sides[0], ", ", sides[1], *([" | ", *self.facts(given)] if given else []), ")"
-        )
+        def names(group: Sequence[str]) -> Math:
+            return self.facts([(name, None) for name in group])
 
-    def _chance(self, chance: Chance) -> Math:
-        certain, done = (
-            (frozenset(), frozenset())
-            if chance.is_tabled
-            else (self.notation.certain, self.notation.done)
+        first, second = (
+            math("{", names(side), "}") if len(side) > 1 else names(side)
+            for side in (claim.first, claim.second)
         )
-        facts = [fact for fact in chance.facts if fact.variable not in certain]
-        behind = [fact for fact in chance.facts if fact.variable in certain] + [*chance.given]
+        given = (" | ", names(claim.given)) if claim.given else ()
+        return math("I(", first, ", ", second, *given, ")")
+
+    # The normalising constant and the factors must not look like the model's own names.
+
+    @cached_property
+    def _constant(self) -> str:
+        taken = {*self.domains, *self.symbols}
+        return unused_name("α" if taken.isdisjoint(["α", "alpha"]) else "k", taken.__contains__)
+
+    @cached_property
+    def _factor_letter(self) -> str:
+        taken = (*self.domains, *self.symbols)
+        return "g" if any(re.fullmatch(r"f[0-9]+", name) for name in taken) else "f"
+
+    def _probability(self, term: Chance) -> Math:
+        certain, done = ((), ()) if term.is_tabled else (self.certain, self.done)
+        facts = [fact for fact in term.facts if fact.variable not in certain]
+        if not facts:
+            return math("1")
+        behind = [fact for fact in term.facts if fact.variable in certain] + [*term.given]
         given = [
             math("do(", self._fact(*fact), ")") if fact.variable in done else self._fact(*fact)
             for fact in behind
         ]
-        if not facts:
-            return math("1")
-        return math("P(", *self.facts(facts), *([" | ", *_listed(given)] if given else []), ")")
+        bar = (" | ", _listed(given)) if given else ()
+        return math("P(", self.facts(facts), *bar, ")")
 
     def _operation(self, operation: Operation) -> Math:
-        operands = operation.operands
-        if operation.sign == "/":
+        operands, sign = operation.operands, operation.sign
+        if sign == "/":
             return math(Ratio(*map(self.expression, operands)))
-        parts = _cut([self._operand(each, operation.sign) for each in operands], math("..."))
+        parts = _cut([self._operand(each, sign) for each in operands], math("..."))
         is_formula = any(isinstance(operand, Chance | Entry | Alpha) for operand in operands)
-        return math(
-            *_between(" " if is_formula and operation.sign == "×" else f" {operation.sign} ", parts)
-        )
+        return joined(" " if is_formula and sign == "×" else f" {sign} ", parts)
 
     def _operand(self, operand: Expression, sign: str) -> Math:
         written = self.expression(operand)
@@ -120,17 +125,10 @@ class Writer:
         return variable if variable in self.made_up else name_text(variable)
 
 
-def _listed(parts: list[Math]) -> list[str | Math]:
-    return _between(", ", _cut(parts, math("...")))
+def _listed(parts: list[Math]) -> Math:
+    return joined(", ", _cut(parts, math("...")))
 
 
 def _cut(items: list[_Item], gap: _Item) -> list[_Item]:
     half = _SHOWN_OPERANDS // 2
     return items if len(items) <= _SHOWN_OPERANDS else [*items[:half], gap, *items[-half:]]
-
-
-def _between(separator: str, parts: Iterable[Math]) -> list[str | Math]:
-    joined: list[str | Math] = []
-    for part in parts:
-        joined += [separator, part]
-    return joined[1:]

@@ -1,19 +1,21 @@
-"""Sampling by hand: each draw, rejection, weight and Gibbs conditional."""
+"""The answer to `sample ... using`: each draw, rejection, weight and Gibbs conditional."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from typing import Any
 
 from problog_lite.exact.numbers import ZERO, exact_text
-from problog_lite.inference.sampling.replay import Draw, Sample, Values
+from problog_lite.inference.sampling.replay import Draw, Row, Sample, Values
+from problog_lite.inference.sampling.tallies import Allowed
 from problog_lite.language.spelling import condition_text, name_text, probability_text
 from problog_lite.model.tables.events import event_text
 from problog_lite.network.events import Is
+from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, TRUE_FALSE, Role
-from problog_lite.questions.probabilities import keys
-from problog_lite.questions.replaying import Replayed
-from problog_lite.render.document import BLANK, Block, Inline, Math, Value, line, math
-from problog_lite.render.views import estimates
+from problog_lite.questions.answer import Json
+from problog_lite.questions.expected import Expected, ExpectedEstimate
+from problog_lite.questions.probabilities import outcome_names
+from problog_lite.questions.sample.estimate import METHOD_NAMES, Estimate
+from problog_lite.render.document import BLANK, Block, Inline, Math, Value, joined, line, math
 
 _INTERVALS = "A number u picks the first value whose cumulative probability is at least u"
 _CONVENTIONS = {
@@ -26,44 +28,66 @@ _CONVENTIONS = {
 }
 
 
-def describe(answer: Replayed) -> list[Block]:
-    order = ", ".join(answer.variables)
-    conventions = [
-        f"By {estimates.METHOD_NAMES[answer.method]}, in the order {order}.",
-        f"{_INTERVALS}: u ≤ p gives true.",
-        *_CONVENTIONS[answer.method].splitlines(),
-    ]
-    shown: list[Block] = [*(line(text, tone="faint") for text in conventions), BLANK]
-    if answer.start:
-        shown.append(line("Start: ", math(_state(answer.start.values, answer)), tone="strong"))
-        shown += [b for d in answer.start.draws if d.number is not None for b in _draw(d, answer)]
-    for index, sample in enumerate(answer.drawn, 1):
-        shown.append(_heading(index, sample, answer))
-        shown += [block for draw in sample.draws for block in _draw(draw, answer)]
-    shown += [BLANK, *_result(answer)]
-    if answer.unused:
-        last = "number was" if answer.unused == 1 else f"{answer.unused:,} numbers were"
-        shown.append(line(f"The last {last} left over."))
-    return shown
+class Replayed(Estimate, frozen=True, kw_only=True):
+    network: Network
+    variables: tuple[str, ...]  # The model's own, in the order of drawing.
+    added: Mapping[str, str]  # The variables that stand for a sensor or a sentence, in words.
+    allowed: Allowed
+    drawn: tuple[Sample, ...]
+    start: Sample | None  # Of a Gibbs chain. It is not counted.
+    weights: Row  # The total for each outcome: true then false, for an event.
+    unused: int  # How many of the numbers were left over.
+    strict_numbers: Row | None  # The estimate where u < p gives true, if that is another.
+
+    @property
+    def numbers(self) -> Row:
+        """The estimate of each outcome, as an exact fraction."""
+        return normalized(self.weights)
+
+    def blocks(self) -> list[Block]:
+        shown = [*self.footnote_lines(), BLANK]
+        if self.start:
+            shown.append(line("Start: ", math(_state(self.start.values, self)), tone="strong"))
+            shown += [b for d in self.start.draws if d.number is not None for b in _draw(d, self)]
+        for index, sample in enumerate(self.drawn, 1):
+            shown.append(_heading(index, sample, self))
+            shown += [block for draw in sample.draws for block in _draw(draw, self)]
+        shown += [BLANK, *_result(self)]
+        if self.unused:
+            last = "number was" if self.unused == 1 else f"{self.unused:,} numbers were"
+            shown.append(line(f"The last {last} left over."))
+        return shown
+
+    def footnotes(self) -> tuple[str, ...]:
+        order = f"By {METHOD_NAMES[self.method]}, in the order {', '.join(self.variables)}."
+        return (order, f"{_INTERVALS}: u ≤ p gives true.", *_CONVENTIONS[self.method].splitlines())
+
+    def json_keys(self) -> Json:
+        numbers = [*map(exact_text, self.numbers)]
+        fractions = dict(zip(outcome_names(self.columns), numbers, strict=False))
+        return super().json_keys() | {
+            "fraction": fractions if self.columns else numbers[0],
+            "start": self.start and _sample_keys(self.start, self),
+            "drawn": [_sample_keys(sample, self) for sample in self.drawn],
+            "unused": self.unused,
+        }
+
+    def expected(self) -> Expected:
+        others = (self.strict_numbers,) if self.strict_numbers else ()
+        return ExpectedEstimate(self.columns, (self.numbers, *others))
 
 
-def record(answer: Replayed) -> dict[str, Any]:
-    numbers = [*map(exact_text, answer.numbers)]
-    fractions = dict(zip(keys(answer.columns), numbers, strict=False))
-    return estimates.record(answer) | {
-        "fraction": fractions if answer.columns else numbers[0],
-        "start": answer.start and _sample_keys(answer.start, answer),
-        "drawn": [_sample_keys(sample, answer) for sample in answer.drawn],
-        "unused": answer.unused,
-    }
+def normalized(weights: Row) -> Row:
+    total = sum(weights, ZERO)
+    return tuple(weight / total for weight in weights)
 
 
 def _heading(index: int, sample: Sample, answer: Replayed) -> Block:
     parts: list[Inline] = [math(_state(sample.values, answer))]
     if answer.method == "weighting":
         factors = [draw.weight for draw in sample.draws if draw.weight is not None]
-        working = [_product(factors), " = "] if len(factors) > 1 else []
-        parts += [", with weight ", math(*working, _decimal(sample.weight))]  # type: ignore[arg-type]
+        working = (_product(factors), " = ") if len(factors) > 1 else ()
+        parts += [", with weight ", math(*working, _decimal(sample.weight))]
     elif sample.rejected_at:
         parts.append(f", rejected at {answer.added.get(sample.rejected_at, sample.rejected_at)}")
     return line(f"{'Step' if answer.start else 'Sample'} {index}: ", *parts, tone="strong")
@@ -94,7 +118,8 @@ def _draw(draw: Draw, answer: Replayed) -> Iterator[Block]:
     if is_plain and draw.value:
         test = math("u = ", number, " > ", _decimal(low)) if low else math("u = ", number)
     else:
-        test = math(*[_decimal(low), " < "] * bool(low), "u = ", number, " ≤ ", _decimal(high))  # type: ignore[arg-type]
+        above = (_decimal(low), " < ") if low else ()
+        test = math(*above, "u = ", number, " ≤ ", _decimal(high))
     if draw.terms:
         yield line(_conditional(draw, given), indent=1)
         yield line(test, ", so ", result, indent=1)
@@ -125,13 +150,13 @@ def _result(answer: Replayed) -> list[Block]:
     pairs = list(zip(answer.weights, answer.numbers, strict=True))
     if answer.columns:
         cells: list[tuple[Inline, ...]] = [(_decimal(w), Value(share)) for w, share in pairs]
-        return [estimates.outcome_grid(answer, cells, (unit, "estimate"))]
+        return [answer.outcome_grid(cells, (unit, "estimate"))]
     weight, share = pairs[0]
     source = (f", from a {unit} of ", _decimal(weight), " out of ", total, ".")
-    return [line("Estimate: ", Value(share), *source), *estimates.exact_line(answer)]
+    return [line("Estimate: ", Value(share), *source), *answer.exact_line()]
 
 
-def _sample_keys(sample: Sample, answer: Replayed) -> dict[str, Any]:
+def _sample_keys(sample: Sample, answer: Replayed) -> Json:
     network = answer.network
     draws = [
         {
@@ -171,12 +196,8 @@ def _decimal(number: Fraction) -> Value:
 
 
 def _product(factors: Iterable[Fraction]) -> Math:
-    return _joined(map(_decimal, factors), " × ")
+    return joined(" × ", map(_decimal, factors))
 
 
 def _vector(cells: Iterable[Value | Math]) -> Math:
-    return math("<", _joined(cells, ", "), ">")
-
-
-def _joined(parts: Iterable[Value | Math], sign: str) -> Math:
-    return math(*[each for part in parts for each in (math(sign), part)][1:])
+    return math("<", joined(", ", cells), ">")

@@ -1,0 +1,1 @@
+"""`sample`: an estimate, from random samples or from a homework's own random numbers."""
