@@ -21,23 +21,21 @@ from problog_lite.language.syntax import Name
 from problog_lite.model.context import Context
 from problog_lite.network.network import Network
 from problog_lite.network.variable import MissingCPD, Table, Variable
-from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.answer import Json
 from problog_lite.questions.cpt import conditional_rows
 from problog_lite.questions.graph_scope import observable
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.questions.parameters import parameters
+from problog_lite.questions.show import Listing
 from problog_lite.render.document import Block, Verbatim
 from problog_lite.wording import listed
 
 _Rows = dict[tuple[int, ...], tuple[Number, ...]]  # By the parents' values, where possible.
 
 
-class Rebuilt(Answer, frozen=True):
+class Rebuilt(Listing, frozen=True):
     """All that is said about the new network is a comment, so that the whole output loads."""
 
-    is_model_text = True
-
-    text: str
     network: Network
     before: int | None  # The count of parameters, which a program with cycles does not have.
     after: int
