@@ -14,7 +14,7 @@ import problog_lite
 from problog_lite import KBError
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
 from problog_lite.shell.cli import main
-from problog_lite.steps import algebra
+from problog_lite.steps import equations
 
 METHODS = ["", "by enumeration", "by elimination", "by clustering"]
 
@@ -35,13 +35,13 @@ class Checker:
 
     def value(self, expression, bound):
         match expression:
-            case algebra.Chance(facts, given):
+            case equations.Chance(facts, given):
                 return self.chance(self.settled(facts, bound), self.settled(given, bound))
-            case algebra.Entry(number, facts):
+            case equations.Entry(number, facts):
                 return self.value(self.factors[number], dict(self.settled(facts, bound)))
-            case algebra.Summed(names, body):
+            case equations.Summed(names, body):
                 return sum(self.value(body, case | bound) for case in self.cases(names))
-            case algebra.Operation(sign, operands):
+            case equations.Operation(sign, operands):
                 values = [self.value(operand, bound) for operand in operands]
                 return (
                     sum(values)
@@ -50,7 +50,7 @@ class Checker:
                     if sign == "×"
                     else values[0] / values[1]
                 )
-        return 1 if expression == algebra.Alpha() else expression
+        return 1 if expression == equations.Alpha() else expression
 
     def chance(self, facts, given):
         def test(pairs):
@@ -71,10 +71,10 @@ class Checker:
         return cases
 
     def check(self, step):
-        if isinstance(step, algebra.Tabulated):
+        if isinstance(step, equations.Tabulated):
             cells = [self.value(step.heading, case) for case in self.cases(step.variables)]
             assert cells == list(step.cells)
-        elif isinstance(step, algebra.Independent):
+        elif isinstance(step, equations.Independent):
             sets = [
                 {m for n in s for m in n.split("+")} for s in (step.first, step.second, step.given)
             ]
@@ -82,20 +82,20 @@ class Checker:
             assert not (first and second) or networkx.is_d_separator(
                 self.graph, first, second, sets[2]
             )
-        elif isinstance(step, algebra.Equation):
+        elif isinstance(step, equations.Equation):
             self.check_equation(*step.sides)
 
     def check_equation(self, left, *others):
-        if isinstance(left, algebra.Entry) and left.number not in self.factors:
+        if isinstance(left, equations.Entry) and left.number not in self.factors:
             self.factors[left.number] = others[0]
             return
-        if left == algebra.Alpha():
+        if left == equations.Alpha():
             left, *others = others
         named = [*getattr(left, "facts", ()), *getattr(left, "given", ())]
         cases = self.cases([name for name, value in named if value is None])
         for side in others:
             found = [self.value(side, case) for case in cases]
-            if algebra.Alpha() in getattr(side, "operands", ()):
+            if equations.Alpha() in getattr(side, "operands", ()):
                 found = [each / sum(found) for each in found]
             assert found == [self.value(left, case) for case in cases]
 
@@ -133,7 +133,7 @@ def test_each_equation_is_true(seed, method):
     checker = Checker(tables, answer)
     for step in answer.steps:
         checker.check(step)
-    last = [step for step in answer.steps if isinstance(step, algebra.Equation)][-1]
+    last = [step for step in answer.steps if isinstance(step, equations.Equation)][-1]
     assert answer.number == last.sides[-1] == checker.chance([(target, 1)], evidence.items())
     assert answer.json()["steps"]
 
