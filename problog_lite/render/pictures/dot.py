@@ -46,7 +46,7 @@ def _attributes(node: Node) -> str:
     marks = [f'<br/><font point-size="10" color="{ink}">{mark}</font>' for mark in node.marks]
     attributes = [
         f"label=<{f'<b>{name}</b>' if node.asked else name}{''.join(marks)}>",
-        f'style="rounded,filled{",dashed" * node.hidden}"',
+        'style="rounded,filled,dashed"' if node.hidden else 'style="rounded,filled"',
         f'fillcolor="{SHADE if node.given else "white"}"',
     ]
     if node.asked or node.marks:

@@ -1,11 +1,15 @@
-"""Places for a figure's nodes and arcs, in centimetres, in layers from top to bottom."""
+"""Places for a figure's nodes and arcs, in centimetres, in layers from top to bottom.
+
+Each layer is ordered by the barycentre heuristic (Sugiyama, Tagawa and Toda, 1981).
+"""
 
 from collections import Counter
 from collections.abc import Sequence
+from statistics import fmean
 from typing import NamedTuple
 
+from problog_lite.graph.dag import topological_generations
 from problog_lite.render.pictures.figure import Arc
-from problog_lite.render.pictures.terminal import flowchart
 
 GAP = 0.9
 _LANES = (0, 0.14, -0.14, 0.28, -0.28, 0.07, -0.07, 0.21, -0.21)  # Side by side in one gap.
@@ -70,16 +74,20 @@ class Layout:
 
 
 def _layers(count: int, arcs: Sequence[Arc]) -> list[list[int]]:
-    """Termaid orders each layer. Its own layers will not do: in a dense graph, arcs go up them."""
-    import rustworkx
-    from termaid import parse
-    from termaid.layout.grid import compute_layout
+    """Sweep down and up, sorting each layer by the mean position of its nodes' neighbours."""
+    parents: dict[int, list[int]] = {node: [] for node in range(count)}
+    children: dict[int, list[int]] = {node: [] for node in range(count)}
+    for arc in arcs:
+        parents[arc.child].append(arc.parent)
+        children[arc.parent].append(arc.child)
+    layers = topological_generations(parents)
+    across = {node: x for layer in layers for node, x in _centred(layer)}
+    for neighbours, sweep in [(parents, layers), (children, layers[::-1]), (parents, layers)]:
+        for layer in sweep:
+            layer.sort(key=lambda node: fmean(across[n] for n in neighbours[node] or [node]))
+            across.update(_centred(layer))
+    return layers
 
-    graph: rustworkx.PyDiGraph[int, None] = rustworkx.PyDiGraph()
-    graph.add_nodes_from(range(count))
-    graph.add_edges_from_no_data([(arc.parent, arc.child) for arc in arcs])
-    placed = compute_layout(parse(flowchart([["x"]] * count, arcs, "TD"))).placements
-    return [
-        sorted(layer, key=lambda node: placed[f"n{node}"].grid.col)
-        for layer in rustworkx.topological_generations(graph)
-    ]
+
+def _centred(layer: Sequence[int]) -> list[tuple[int, float]]:
+    return [(node, index - (len(layer) - 1) / 2) for index, node in enumerate(layer)]

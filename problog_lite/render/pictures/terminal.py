@@ -1,6 +1,7 @@
 """Figures as text: boxes and lines where those come out true, and otherwise a list of arcs."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from itertools import count
 
@@ -12,6 +13,7 @@ _WIDEST = 120
 _LAYOUTS = (("TD", 2), ("TD", 4), ("LR", 4), ("TD", 6), ("LR", 6))  # A direction, and a gap.
 _FIRST_STAND_IN = 0x100
 _STAND_INS = re.compile("([\u0100-\u024f])\\1*")
+_EMOJI_MODIFIED = re.compile(".[\ufe0f\U0001f3fb-\U0001f3ff]")  # One glyph, of two columns.
 # A crossing becomes an unbroken upright, so that `+` always means that lines join or turn.
 _ASCII = str.maketrans("┌┐└┘╭╮╰╯├┤┬┴┼│─▲▼◄►", "++++++++++++||-^v<>")
 
@@ -35,7 +37,7 @@ def arc_list(figure: Figure) -> str:
     return "\n".join(lines)
 
 
-def flowchart(labels: Sequence[Sequence[str]], arcs: Sequence[Arc], direction: str) -> str:
+def _flowchart(labels: Sequence[Sequence[str]], arcs: Sequence[Arc], direction: str) -> str:
     """What termaid reads. The labels must need no escaping."""
     lines = [f'n{index}["{"<br>".join(label)}"]' for index, label in enumerate(labels)]
     lines += [f"n{arc.parent} --> n{arc.child}" for arc in arcs]
@@ -51,14 +53,13 @@ def _drawn(figure: Figure, unicode: bool) -> str | None:
     if not figure.is_within(_MOST_NODES, _MOST_ARCS):
         return None
     from termaid import render
-    from termaid.utils import display_width
 
     letters = map(chr, count(_FIRST_STAND_IN))
     labels = [{next(letters): text for text in _label(node, unicode)} for node in figure.nodes]
     texts = {letter: text for label in labels for letter, text in label.items()}
-    runs = [[letter * display_width(text) for letter, text in label.items()] for label in labels]
+    runs = [[letter * _width(text) for letter, text in label.items()] for label in labels]
     for direction, gap in _LAYOUTS:
-        source = flowchart(runs, figure.arcs, direction)
+        source = _flowchart(runs, figure.arcs, direction)
         drawn = str(render(source, padding_x=2, gap=gap, max_label_width=_WIDEST))
         rows = drawn.splitlines()
         if max(map(len, rows), default=0) > _WIDEST:
@@ -76,4 +77,12 @@ def _label(node: Node, unicode: bool) -> list[str]:
 
 
 def _notes(node: Node) -> list[str]:
-    return ["given"] * node.given + ["hidden"] * node.hidden + [*node.marks]
+    flags = {"given": node.given, "hidden": node.hidden}
+    return [*(word for word, holds in flags.items() if holds), *node.marks]
+
+
+def _width(text: str) -> int:
+    """The columns that the text takes in a terminal."""
+    letters = _EMOJI_MODIFIED.sub("..", unicodedata.normalize("NFC", text))
+    spacing = [each for each in letters if unicodedata.category(each) not in ("Mn", "Me")]
+    return sum(2 if unicodedata.east_asian_width(each) in "WF" else 1 for each in spacing)

@@ -1,20 +1,13 @@
-"""Follows the lines of a text drawing as a reader's eye would, to see which arcs it shows."""
+"""Read a text drawing back into arcs, following its lines as a reader's eye would."""
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import product
 
-Cell = tuple[int, int]  # A row and a column, or a step between two cells.
+GridPoint = tuple[int, int]  # A row and a column, or a step between two cells.
 
 _UP, _DOWN, _LEFT, _RIGHT = (-1, 0), (1, 0), (0, -1), (0, 1)
 _ARROWS = {"▲": _UP, "▼": _DOWN, "◄": _LEFT, "►": _RIGHT}
 _ARMS = {_UP: "│╰╯└┘├┤┴┼", _DOWN: "│╭╮┌┐├┤┬┼", _LEFT: "─╮╯┐┘┤┬┴┼", _RIGHT: "─╭╰┌└├┬┴┼"}
-
-
-class Box(NamedTuple):
-    top: int
-    left: int
-    bottom: int
-    right: int
 
 
 def traced_arcs(rows: Sequence[str], letters: Sequence[str]) -> set[tuple[int, int]] | None:
@@ -24,12 +17,7 @@ def traced_arcs(rows: Sequence[str], letters: Sequence[str]) -> set[tuple[int, i
     }
     places = {sign: cell for cell, sign in signs.items()}
     boxes = [_box_around(places[letter], signs) for letter in letters if letter in places]
-    owners = {
-        (row, column): index
-        for index, box in enumerate(boxes)
-        for row in range(box.top, box.bottom + 1)
-        for column in range(box.left, box.right + 1)
-    }
+    owners = {cell: index for index, box in enumerate(boxes) for cell in box}
     arcs: set[tuple[int, int]] = set()
     unexplained = signs.keys() - owners.keys()
     for cell, parent in owners.items():
@@ -44,8 +32,8 @@ def traced_arcs(rows: Sequence[str], letters: Sequence[str]) -> set[tuple[int, i
 
 
 def _follow(
-    start: Cell, first_step: Cell, signs: Mapping[Cell, str], owners: Mapping[Cell, int]
-) -> tuple[set[int] | None, set[Cell]]:
+    start: GridPoint, first_step: GridPoint, signs: Mapping[GridPoint, str], owners: Mapping[GridPoint, int]
+) -> tuple[set[int] | None, set[GridPoint]]:
     """The boxes that this line points at, and its cells. It forks at a T, and crosses at a +."""
     ends: set[int] = set()
     waiting = [(start, first_step)]
@@ -64,13 +52,14 @@ def _follow(
     return ends, {cell for cell, _ in seen}
 
 
-def _box_around(cell: Cell, signs: Mapping[Cell, str]) -> Box:
-    def border(step: Cell) -> Cell:
+def _box_around(cell: GridPoint, signs: Mapping[GridPoint, str]) -> Iterable[GridPoint]:
+    def border(step: GridPoint) -> GridPoint:
         near = ((cell[0] + step[0] * far, cell[1] + step[1] * far) for far in range(len(signs)))
         return next((each for each in near if signs.get(each, " ") in "│─├┤┬┴"), cell)
 
-    return Box(border(_UP)[0], border(_LEFT)[1], border(_DOWN)[0], border(_RIGHT)[1])
+    rows = range(border(_UP)[0], border(_DOWN)[0] + 1)
+    return product(rows, range(border(_LEFT)[1], border(_RIGHT)[1] + 1))
 
 
-def _moved(cell: Cell, step: Cell) -> Cell:
+def _moved(cell: GridPoint, step: GridPoint) -> GridPoint:
     return cell[0] + step[0], cell[1] + step[1]
