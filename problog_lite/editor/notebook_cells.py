@@ -4,6 +4,7 @@ Each cell's effects on the model are recorded, and the other cells' are replayed
 """
 
 from collections.abc import Hashable, Iterable, Iterator
+from itertools import chain
 
 from msgspec import Struct
 
@@ -45,24 +46,21 @@ class NotebookSession(Session):
 
     def run_cell(self, text: str, cell_id: str | None) -> Iterator[Outcome]:
         """Where the front end gives no `cell_id`, a cell is known by its text."""
-        for outcome in self._run_cell(text, cell_id):
-            if isinstance(outcome, KBError):
-                self._reported.add(outcome.place)
-            yield outcome
-
-    def _run_cell(self, text: str, cell_id: str | None) -> Iterator[Outcome]:
         self._cell = cell_id or (text.strip(),)
         is_repeated = self._take_back(self._cell)
         if (cell_id is None and self._drop_rewritten(text)) or is_repeated:
             for outcome in self._replay():
                 if isinstance(outcome, KBError) and outcome.place not in self._reported:
+                    self._reported.add(outcome.place)
                     yield KBError("Another cell's line no longer holds. Run that cell again.")
                     yield outcome
         self._cells[self._cell] = []
         self.discard_input("<cell>", line=1)  # The first line is the magic's own.
-        yield from self.submit("\n".join(text.splitlines()))
-        yield from self.end_quiz()
-        yield from self.reload_if_changed()
+        lines = "\n".join(text.splitlines())
+        for outcome in chain(self.submit(lines), self.end_quiz(), self.reload_if_changed()):
+            if isinstance(outcome, KBError):
+                self._reported.add(outcome.place)
+            yield outcome
 
     def quit(self) -> Iterator[Outcome]:
         raise KBError("A notebook has no prompt to leave.")

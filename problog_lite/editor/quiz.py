@@ -27,11 +27,11 @@ class Quiz:
             raise KBError("Write `quiz`, `quiz 10` or `quiz 10 seed 1`.", command.place)
         self._length = int(options[1] or _USUAL_LENGTH)
         self._seed = int(options[2] or random.randrange(10_000))
-        self._evidence = [instance.text for instance, _ in context.model.evidence]
         self._questions = practice_questions(context, self._seed)
         if (first := next(self._questions, None)) is None:
             raise KBError("A quiz needs a model to ask about. Try `load burglary` first.")
         self._marker = first
+        self._evidence = [instance.text for instance, _ in context.model.evidence]
         self._done = self._right = 0
         self.is_over = False
 

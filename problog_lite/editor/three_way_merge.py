@@ -27,14 +27,17 @@ class FileDiff:
     """What two versions of a file say differently."""
 
     def __init__(self, before: Loaded, after: Loaded) -> None:
-        old, new = ModelText(before), ModelText(after)
-        self._after, self._declared = new, after.model.statements.declared
-        versions = list(_assertions(old)), list(_assertions(new))
-        counts = [Counter((item.name, item.meaning) for item in items) for items in versions]
+        self._after, self._declared = ModelText(after), after.model.statements.declared
+        old, new = list(_assertions(ModelText(before))), list(_assertions(self._after))
+        surplus = Counter((each.name, each.meaning) for each in new)
+        surplus.subtract((each.name, each.meaning) for each in old)
         self._changed: dict[str, list[Definition | ResolvedRow]] = {}
-        for item in versions[0] + versions[1]:
-            if counts[0][item.name, item.meaning] != counts[1][item.name, item.meaning]:
-                self._changed.setdefault(item.name, []).append(item.statement)
+        self._changed_parents: set[str] = set()  # Those of the changed rows.
+        for each in old + new:
+            if surplus[each.name, each.meaning]:
+                self._changed.setdefault(each.name, []).append(each.statement)
+                if isinstance(each.statement, ResolvedRow):
+                    self._changed_parents.update(each.statement.parents)
 
     def split(self, typed: Sequence[ChangeSet]) -> tuple[list[ChangeSet], list[Change]]:
         """The changes that still hold, and those that the file supersedes."""
@@ -78,10 +81,7 @@ class FileDiff:
             case syntax.Declarations():
                 # Declaring a variable again removes the rows that no longer fit.
                 again = {name for name in defined_names(change) if name in self._declared}
-                rows = (
-                    e for each in self._changed.values() for e in each if isinstance(e, ResolvedRow)
-                )
-                is_used = any(again.intersection(row.parents) for row in rows)
+                is_used = not again.isdisjoint(self._changed_parents)
                 return is_used or any(again or isinstance(e, syntax.Declarations) for e in edits)
             case Clause():
                 same = _identity(change)
@@ -114,9 +114,8 @@ def _assertions(text: ModelText) -> Iterator[_Assertion]:
                 meaning: Hashable = "".join(definition.span.text.split())
                 if isinstance(definition, Clause):
                     meaning = definition.heads, definition.body
-                yield from (
-                    _Assertion(name, meaning, definition) for name in defined_names(definition)
-                )
+                for name in defined_names(definition):
+                    yield _Assertion(name, meaning, definition)
 
 
 def _row_assertion(name: str, row: ResolvedRow) -> _Assertion:

@@ -29,7 +29,7 @@ _DECIMAL_COMMA = re.compile(r"(?<=[0-9]),(?=[0-9])|^,(?=[0-9])")
 _THOUSANDS = r"(?<![0-9.,])[1-9][0-9]{{0,2}}(?:[{}][0-9]{{3}})+(?![0-9.,]|\s*%|[eE])"
 
 
-def tidied(text: str) -> str:
+def normalized(text: str) -> str:
     if not text.isascii():
         text = re.sub("⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+", lambda m: f"^{m[0].translate(_RAISED)}", text)
         text = RAISED_POINT.sub(lambda m: re.sub("[·⋅]", ".", m[0]), text.translate(_SIGNS))
@@ -41,7 +41,7 @@ def tidied(text: str) -> str:
     return re.sub(r"^0 (?=[0-9]+/[0-9]+$)|(?<=[^.]) ?[.;]$", "", text)
 
 
-def damage(text: str, shape: Shape) -> str:
+def spreadsheet_damage(text: str, shape: Shape) -> str:
     """What a spreadsheet has done to this cell, if the answer is lost."""
     if _SPREADSHEET_ERROR.fullmatch(text):
         return "The spreadsheet shows an error here, in place of what was typed."

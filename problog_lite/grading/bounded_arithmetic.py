@@ -27,15 +27,15 @@ class WorkLimit:
 class Spending:
     """The arithmetic of one answer."""
 
-    def __init__(self, work_limit: WorkLimit) -> None:
-        self.work_limit, self.left = work_limit, float(work_limit.steps)
+    def __init__(self, limit: WorkLimit) -> None:
+        self.limit, self.left = limit, float(limit.steps)
 
     def value(self, expression: Expression) -> Number:
-        if isinstance(expression, Symbol) and expression.name not in self.work_limit.symbols:
+        if isinstance(expression, Symbol) and expression.name not in self.limit.symbols:
             message = f"{expression.name[:40]} is not a number or a symbol of this problem."
             raise KBError(message, expression.place)
         if not isinstance(expression, Operation):
-            number = evaluate(expression, self.work_limit.symbols)
+            number = evaluate(expression, self.limit.symbols)
             self._spend(_bits(number), 1, 0)
             return number
         left = self.value(expression.operands[0])
@@ -49,11 +49,11 @@ class Spending:
         return left
 
     def _spend(self, bits: int, terms: int, degree: int) -> None:
-        work_limit = self.work_limit
-        is_large = bits > work_limit.bits or terms > work_limit.terms or degree > work_limit.degree
+        limit = self.limit
+        is_large = bits > limit.bits or terms > limit.terms or degree > limit.degree
         if not is_large:
-            self.left -= max((bits / work_limit.bits) ** 2, bits / work_limit.bits * terms / 10)
-            self.left -= terms / work_limit.terms
+            self.left -= max((bits / limit.bits) ** 2, bits / limit.bits * terms / 10)
+            self.left -= terms / limit.terms
         if is_large or self.left < 0:
             raise LimitError("This arithmetic is far larger than the question calls for.")
 

@@ -78,7 +78,7 @@ def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[MarkedSubmis
             return Mark("flagged", given, reason=f"There are {len(texts)} different answers.")
         key = (question.label, submission.medium, "".join(texts))
         if key not in known:
-            known[key] = mark_text(key[2], question.marker, submission.medium)
+            known[key] = _mark_text(key[2], question.marker, submission.medium)
         return known[key]
 
     students = []
@@ -110,13 +110,13 @@ def _check_whole_class(sheet: Sheet, students: Sequence[MarkedSubmission]) -> No
             )
 
 
-def mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
+def _mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
     given = shortened(text, _SHOWN_CHARACTERS)
     try:
         marker.check_length(text)
     except KBError as error:
         return Mark("unreadable", given, reason=error.message)
-    if not (text := answer_cleanup.tidied(text)):
+    if not (text := answer_cleanup.normalized(text)):
         return Mark("blank")
     shape = marker.key.shape
     readings = answer_cleanup.number_readings(text, shape, medium)
@@ -128,7 +128,11 @@ def mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
         return Mark(
             "flagged", given, reason=f"This may be {' or '.join(map(shortened, readings))}."
         )
-    if medium != "text" and not marks[0].passed and (damage := answer_cleanup.damage(text, shape)):
+    if (
+        medium != "text"
+        and not marks[0].passed
+        and (damage := answer_cleanup.spreadsheet_damage(text, shape))
+    ):
         return Mark("flagged", given, reason=damage)
     return marks[0]
 

@@ -20,29 +20,23 @@ _TRIED = 6  # How many observations, or variables, one kind of slip is tried on.
 _TERMS = 64
 
 
-def hypotheses(right: Numbers, exercise: Callable[[], Exercise | None]) -> Iterator[Slip]:
-    """Without an `exercise`, only the slips that need no model."""
+def hypotheses(right: Numbers, make_query: Callable[[], Exercise | None]) -> Iterator[Slip]:
+    """Where there is no query to ask again, only the slips that need no model."""
     yield from _complement(right)
-    work = None
+    query = None
     with suppress(KBError):
-        work = exercise()
-    yield from _tried((_not_normalised, _swapped), work, right)
+        query = make_query()
+
+    def tried(*kinds: Callable[[Exercise, Numbers], Iterator[Slip]]) -> Iterator[Slip]:
+        if query:
+            for kind in kinds:
+                # A changed question may be too costly, or its evidence impossible.
+                with suppress(KBError):
+                    yield from kind(query, right)
+
+    yield from tried(_not_normalised, _swapped)
     yield from _decimal_point(right)
-    yield from _tried(
-        (_ignored, _independent, _dropped_branch, _rounded, _dropped_term), work, right
-    )
-
-
-def _tried(
-    kinds: Sequence[Callable[[Exercise, Numbers], Iterator[Slip]]],
-    work: Exercise | None,
-    right: Numbers,
-) -> Iterator[Slip]:
-    if work:
-        for kind in kinds:
-            # A changed question may be too costly, or its evidence impossible.
-            with suppress(KBError):
-                yield from kind(work, right)
+    yield from tried(_ignored, _independent, _dropped_branch, _rounded, _dropped_term)
 
 
 def _complement(right: Numbers) -> Iterator[Slip]:
@@ -54,133 +48,131 @@ def _complement(right: Numbers) -> Iterator[Slip]:
 def _decimal_point(right: Numbers) -> Iterator[Slip]:
     for shift in (-1, 1, 2, -2):
         times = f"{10 ** abs(shift)} times too {'large' if shift > 0 else 'small'}"
-        percent = " A percentage needs its % sign." * (shift == 2)
+        percent = " A percentage needs its % sign." if shift == 2 else ""
         text = f"the decimal point has slipped, and this is {times}.{percent}"
         yield Slip("decimal point", text, _scaled(right, Fraction(10) ** shift))
 
 
-def _not_normalised(work: Exercise, right: Numbers) -> Iterator[Slip]:
-    if work.evidence and not work.conditioned.sensors:
-        given = _given_text(work.conditioned.observations)
-        text = (
-            f"this is P({_bracketed(work.text)}, {given}), not normalised. Divide it by P({given})."
-        )
-        yield Slip("not normalised", text, _scaled(right, work.likelihood))
+def _not_normalised(query: Exercise, right: Numbers) -> Iterator[Slip]:
+    if query.evidence and not query.conditioned.sensors:
+        given = _given_text(query.conditioned.observations)
+        text = f"this is P({_bracketed(query.text)}, {given}), not normalised. Divide it by P({given})."
+        yield Slip("not normalised", text, _scaled(right, query.p_evidence))
 
 
-def _swapped(work: Exercise, right: Numbers) -> Iterator[Slip]:
+def _swapped(query: Exercise, right: Numbers) -> Iterator[Slip]:
     """By Bayes' rule, P(e | x, rest) = P(x | e, rest) P(e | rest) / P(x | rest)."""
-    for moved, rest in [] if work.conditioned.sensors else _partitions(work):
-        before = work.answer(_conditions(rest))
+    for moved, rest in [] if query.conditioned.sensors else _partitions(query):
+        before = query.answer(_conditions(rest))
         if all(before):
-            ratio = work.likelihood / work.chance(_conditions(rest))
-            given = ", ".join(filter(None, [_bracketed(work.text), _given_text(rest)]))
+            ratio = query.p_evidence / query.probability(_conditions(rest))
+            given = ", ".join(filter(None, [_bracketed(query.text), _given_text(rest)]))
             text = f"this is P({_given_text(moved)} | {given}), with the conditional swapped."
             numbers = tuple(a * ratio / b for a, b in zip(right, before, strict=True))
             yield Slip("conditional swapped", text, numbers)
-        if len(work.conditioned.observations) > 2:
+        if len(query.conditioned.observations) > 2:
             return  # Among so many, nobody swaps just one.
 
 
-def _ignored(work: Exercise, right: Numbers) -> Iterator[Slip]:
+def _ignored(query: Exercise, right: Numbers) -> Iterator[Slip]:
     # The sensor of a new belief was fitted to all the other evidence, so it cannot stay alone.
-    has_belief = any(sensor.kind == "belief" for sensor in work.conditioned.sensors)
-    for dropped, rest in _partitions(work):
-        if not (has_belief and work.conditioned.observations[-1] in rest):
+    has_belief = any(sensor.kind == "belief" for sensor in query.conditioned.sensors)
+    for dropped, rest in _partitions(query):
+        if not (has_belief and query.conditioned.observations[-1] in rest):
             given = f" | {_given_text(rest)}" if rest else ""
-            text = f"this is P({work.text}{given}), with {_given_text(dropped)} ignored."
-            yield Slip("observation ignored", text, work.answer(_conditions(rest)))
+            text = f"this is P({query.text}{given}), with {_given_text(dropped)} ignored."
+            yield Slip("observation ignored", text, query.answer(_conditions(rest)))
 
 
-def _independent(work: Exercise, right: Numbers) -> Iterator[Slip]:
-    for parents in _parent_sets(work):
+def _independent(query: Exercise, right: Numbers) -> Iterator[Slip]:
+    for parents in _parent_sets(query):
         if len(parents) < 2:
             continue
         text = f"the chances of {' and '.join(parents)} are multiplied as if independent."
-        network = _as_roots(work, parents)
-        if _is_below(work, parents):
-            yield Slip("treated as independent", text, work.answer(work.evidence, network))
-        if work.evidence and (total := work.chance(work.evidence, network)):
+        network = _as_roots(query, parents)
+        if _is_below(query, parents):
+            yield Slip("treated as independent", text, query.answer(query.evidence, network))
+        if query.evidence and (total := query.probability(query.evidence, network)):
             text = f"{text[:-1]}, in the denominator."
-            yield Slip("treated as independent", text, _scaled(right, work.likelihood / total))
-    parts = list(conjuncts(work.event)) if isinstance(work.event, AllOf) else []
-    if 1 < len(parts) <= _TRIED and all(isinstance(part, Is) for part in parts):
-        tests = [part for part in parts if isinstance(part, Is)]
-        rows = [work.posterior([test.variable], work.evidence) for test in tests]
+            yield Slip("treated as independent", text, _scaled(right, query.p_evidence / total))
+    parts = list(conjuncts(query.event)) if isinstance(query.event, AllOf) else []
+    tests = [part for part in parts if isinstance(part, Is)]
+    if 1 < len(tests) == len(parts) <= _TRIED:
+        rows = [query.posterior([test.variable], query.evidence) for test in tests]
         chances = [_sum([r[i] for i in test.values]) for test, r in zip(tests, rows, strict=True)]
         names = " and ".join(test.variable for test in tests)
         text = f"the chances of {names} are multiplied as if independent."
         yield Slip("treated as independent", text, (prod(chances, start=ONE),))
 
 
-def _dropped_branch(work: Exercise, right: Numbers) -> Iterator[Slip]:
-    for name in work.hidden[:_TRIED]:
-        yield from _dropped(work, [name], right)
-    if work.event and len(work.groups[0]) > 1:
-        yield from _dropped(work, [], right)
+def _dropped_branch(query: Exercise, right: Numbers) -> Iterator[Slip]:
+    for name in query.hidden[:_TRIED]:
+        yield from _dropped(query, [name], right)
+    if query.event and len(query.groups[0]) > 1:
+        yield from _dropped(query, [], right)
 
 
-def _dropped_term(work: Exercise, right: Numbers) -> Iterator[Slip]:
-    if len(work.hidden) > 1:
-        yield from _dropped(work, work.hidden, right)
+def _dropped_term(query: Exercise, right: Numbers) -> Iterator[Slip]:
+    if len(query.hidden) > 1:
+        yield from _dropped(query, query.hidden, right)
 
 
-def _dropped(work: Exercise, hidden: Sequence[str], right: Numbers) -> Iterator[Slip]:
+def _dropped(query: Exercise, hidden: Sequence[str], right: Numbers) -> Iterator[Slip]:
     """Leave out one cell of the table of terms, or one whole column."""
-    if work.size([*work.names, *hidden]) > _TERMS:
+    if query.size([*query.names, *hidden]) > _TERMS:
         return
-    terms, rows = work.terms(hidden), work.row_texts(work.names)
-    for column, values in enumerate(work.row_texts(hidden)):
+    terms, rows = query.terms(hidden), query.row_texts(query.names)
+    for column, values in enumerate(query.row_texts(hidden)):
         cells = [row[column] for row in terms]
         losses = [(values, cells)] if hidden else []
         for index, cell in enumerate(cells):
             lone = [cell if other == index else ZERO for other in range(len(cells))]
             losses.append((", ".join(filter(None, [rows[index], values])), lone))
         for words, lost in losses:
-            kept = tuple(a - b for a, b in zip(right, work.grouped(lost), strict=True))
+            kept = tuple(a - b for a, b in zip(right, query.grouped(lost), strict=True))
             text = f"the term for {words} is dropped from the sum."
-            if work.evidence and (total := 1 - _sum(lost)):
+            if query.evidence and (total := 1 - _sum(lost)):
                 yield Slip("term dropped", text, _scaled(kept, 1 / total))
                 text = f"the term for {words} is dropped from the numerator."
             yield Slip("term dropped", text, kept)
 
 
-def _rounded(work: Exercise, right: Numbers) -> Iterator[Slip]:
-    if not all(isinstance(each, Fraction) for each in (*right, work.likelihood)):
+def _rounded(query: Exercise, right: Numbers) -> Iterator[Slip]:
+    if not all(isinstance(each, Fraction) for each in (*right, query.p_evidence)):
         return
-    tables = {"the joint probabilities": work.terms([])} if work.evidence else {}
-    if work.hidden and work.size([*work.names, *work.hidden]) <= _TERMS:
-        tables["the terms of the sum"] = work.terms(work.hidden)
+    tables = {"the joint probabilities": query.terms([])} if query.evidence else {}
+    if query.hidden and query.size([*query.names, *query.hidden]) <= _TERMS:
+        tables["the terms of the sum"] = query.terms(query.hidden)
     for words, rounded in _ROUNDINGS.items():
-        if work.evidence and (total := rounded(work.likelihood)):
-            numbers = tuple(rounded(each * work.likelihood) / total for each in right)
+        if query.evidence and (total := rounded(query.p_evidence)):
+            numbers = tuple(rounded(each * query.p_evidence) / total for each in right)
             yield _early("the numerator and denominator", words, numbers)
         for what, terms in tables.items():
-            rows = [_sum([rounded(cell * work.likelihood) for cell in row]) for row in terms]
-            if total := _sum(rows) if work.evidence else ONE:
-                yield _early(what, words, _scaled(work.grouped(rows), 1 / total))
-    yield from _rounded_parents(work, right)
+            rows = [_sum([rounded(cell * query.p_evidence) for cell in row]) for row in terms]
+            if total := _sum(rows) if query.evidence else ONE:
+                yield _early(what, words, _scaled(query.grouped(rows), 1 / total))
+    yield from _rounded_parents(query, right)
 
 
-def _rounded_parents(work: Exercise, right: Numbers) -> Iterator[Slip]:
+def _rounded_parents(query: Exercise, right: Numbers) -> Iterator[Slip]:
     """Where the working finds the chances of some parents first, and goes on from those."""
-    for parents in _parent_sets(work)[:2]:
-        if any(work.network[name].parents for name in parents):
-            network = _as_roots(work, parents)
-            if work.answer(work.evidence, network) == right:
+    for parents in _parent_sets(query)[:2]:
+        if any(query.network[name].parents for name in parents):
+            network = _as_roots(query, parents)
+            if query.answer(query.evidence, network) == right:
                 for words, rounded in _ROUNDINGS.items():
                     changed = network.replacing(_rounded_root(network[n], rounded) for n in parents)
                     with suppress(KBError):
                         what = f"the chance of {' and '.join(parents)}"
-                        yield _early(what, words, work.answer(work.evidence, changed))
+                        yield _early(what, words, query.answer(query.evidence, changed))
 
 
 def _rounded_root(root: Variable, rounded: Callable[[Number], Number]) -> Variable:
     assert isinstance(root.cpd, Table)
-    row = root.cpd.rows[0]
-    if not all(isinstance(each, Fraction) for each in row):
+    row = [each for each in root.cpd.rows[0] if isinstance(each, Fraction)]
+    if len(row) < len(root.values):
         return root
-    largest = row.index(max(row))  # type: ignore[type-var]
+    largest = row.index(max(row))
     others = [rounded(each) for index, each in enumerate(row) if index != largest]
     return _root(root, [*others[:largest], 1 - _sum(others), *others[largest:]])
 
@@ -210,36 +202,37 @@ _ROUNDINGS: dict[str, Callable[[Number], Number]] = {
 }
 
 
-def _partitions(work: Exercise) -> Iterator[tuple[Sequence[Observation], Sequence[Observation]]]:
+def _partitions(query: Exercise) -> Iterator[tuple[Sequence[Observation], Sequence[Observation]]]:
     """Some observations and the rest: all of them, and then each one alone."""
-    observations = work.conditioned.observations
+    observations = query.conditioned.observations
     if observations:
         yield observations, ()
-    for index in range(min(len(observations), _TRIED) if len(observations) > 1 else 0):
-        yield [observations[index]], observations[:index] + observations[index + 1 :]
+    if len(observations) > 1:
+        for index, alone in enumerate(observations[:_TRIED]):
+            yield [alone], observations[:index] + observations[index + 1 :]
 
 
-def _parent_sets(work: Exercise) -> list[tuple[str, ...]]:
+def _parent_sets(query: Exercise) -> list[tuple[str, ...]]:
     """The unobserved parents of each variable, from the bottom up."""
-    network, observed = work.network, work.conditioned.observed
+    network, observed = query.network, query.conditioned.observed
     sets = [
         tuple(p for p in v.parents if p not in observed and network[p].role is Role.NAMED)
         for v in reversed(network.in_order())
-        if v.name in work.conditioned.variables and not v.from_joint
+        if v.name in query.conditioned.variables and not v.from_joint
     ]
     return [names for names in dict.fromkeys(sets) if 0 < len(names) <= _TRIED][:_TRIED]
 
 
-def _as_roots(work: Exercise, parents: Sequence[str]) -> Network:
+def _as_roots(query: Exercise, parents: Sequence[str]) -> Network:
     """Each parent on its own, with its chances given the evidence that is not below them."""
-    network = work.network
-    above = [c for c in work.evidence if network.ancestors([c.variable]).isdisjoint(parents)]
-    return network.replacing(_root(network[n], work.posterior([n], above)) for n in parents)
+    network = query.network
+    above = [c for c in query.evidence if network.ancestors([c.variable]).isdisjoint(parents)]
+    return network.replacing(_root(network[n], query.posterior([n], above)) for n in parents)
 
 
-def _is_below(work: Exercise, parents: Sequence[str]) -> bool:
+def _is_below(query: Exercise, parents: Sequence[str]) -> bool:
     """Whether the question is about these parents or what follows from them."""
-    return not work.network.ancestors(work.names).isdisjoint(parents)
+    return not query.network.ancestors(query.names).isdisjoint(parents)
 
 
 def _root(variable: Variable, row: Sequence[Number]) -> Variable:
@@ -251,8 +244,8 @@ def _conditions(observations: Sequence[Observation]) -> list[Condition]:
 
 
 def _given_text(observations: Sequence[Observation]) -> str:
-    texts = [_bracketed(observation.text) for observation in observations]
-    return ", ".join(texts[:_TRIED]) + ", ..." * (len(texts) > _TRIED)
+    shown = ", ".join(_bracketed(observation.text) for observation in observations[:_TRIED])
+    return f"{shown}, ..." if len(observations) > _TRIED else shown
 
 
 def _bracketed(text: str) -> str:

@@ -72,9 +72,8 @@ class Exercise:
         return [name for name in dict.fromkeys(names) if name not in settled]
 
     @cached_property
-    def likelihood(self) -> Number:
-        """P(evidence)."""
-        return self.chance(self.evidence)
+    def p_evidence(self) -> Number:
+        return self.probability(self.evidence)
 
     def answer(self, evidence: Sequence[Condition], network: Network | None = None) -> Numbers:
         return self.grouped(self.posterior(self.names, evidence, network))
@@ -94,7 +93,7 @@ class Exercise:
         self._pay(network or self.network, names, evidence)
         return posteriors.posterior(network or self.network, names, evidence)
 
-    def chance(self, evidence: Sequence[Condition], network: Network | None = None) -> Number:
+    def probability(self, evidence: Sequence[Condition], network: Network | None = None) -> Number:
         self._pay(network or self.network, (), evidence)
         return posteriors.probability(network or self.network, evidence)
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from problog_lite.errors import KBError
 from problog_lite.grading.question_labels import Labels
-from problog_lite.grading.submission import listed
+from problog_lite.grading.submission import listed_briefly
 
 Cells = Sequence[str]
 
@@ -65,7 +65,7 @@ def name_columns(headings: Cells, labels: Labels) -> list[int]:
     return ([column for column in others if free[column]] or others)[:1]
 
 
-def matched(table: str, headings: Cells, rows: Sequence[Cells], labels: Labels) -> Columns:
+def match_columns(table: str, headings: Cells, rows: Sequence[Cells], labels: Labels) -> Columns:
     """For the students' rows, each as long as the headings. Raises `UnmatchedColumnsError`."""
     names, found = name_columns(headings, labels), label_columns(headings, labels)
     if rows and not any(row[column] for row in rows for column in names):
@@ -79,7 +79,7 @@ def matched(table: str, headings: Cells, rows: Sequence[Cells], labels: Labels) 
         if label in labels.marked and any(_are_at_odds(columns, row) for row in rows):
             raise UnmatchedColumnsError(
                 f"{table} has several columns that may hold the answers to {label}: "
-                f"{listed([headings[c] for c in columns])}. Rename or delete all but one."
+                f"{listed_briefly([headings[c] for c in columns])}. Rename or delete all but one."
             )
     used = {column for columns in answers.values() for column in columns}
     unused = [h for c, h in enumerate(headings) if h and c not in used and c not in names]
@@ -94,17 +94,16 @@ def matched(table: str, headings: Cells, rows: Sequence[Cells], labels: Labels) 
     ]
     if missing and spare:
         raise UnmatchedColumnsError(
-            f"{table} has no column for {listed(missing)}, and these match no question: "
-            f"{listed(spare)}. Head each question's column with its label, or add an empty "
+            f"{table} has no column for {listed_briefly(missing)}, and these match no question: "
+            f"{listed_briefly(spare)}. Head each question's column with its label, or add an empty "
             "column for a question that was not set."
         )
     if not all(labels.is_spelled_out(headings[column]) for column in used):
         _check_numbering(table, unused, missing, labels)
-    notes = {
-        f"{table} has no column for": missing,
-        f"These columns of {table} are not marked": unused,
-    }
-    return Columns(names, answers, [f"{words}: {listed(x)}" for words, x in notes.items() if x])
+    notes = [f"{table} has no column for: {listed_briefly(missing)}"] if missing else []
+    if unused:
+        notes.append(f"These columns of {table} are not marked: {listed_briefly(unused)}")
+    return Columns(names, answers, notes)
 
 
 def _without_question_text(columns: list[int], headings: Cells, rows: Sequence[Cells]) -> list[int]:
@@ -127,8 +126,12 @@ def _check_numbering(table: str, others: Cells, missing: Cells, labels: Labels) 
     """A form numbers its own questions, so one more or one fewer may shift all the rest."""
     extra = [h for h in others if labels.seems_labelled(h) and not labels.leading(h)]
     if extra or missing:
-        cause = f"has no column for {listed(missing)}" if missing else f"also has {listed(extra)}"
+        cause = (
+            f"has no column for {listed_briefly(missing)}"
+            if missing
+            else f"also has {listed_briefly(extra)}"
+        )
         raise UnmatchedColumnsError(
             f"{table} {cause}, so its numbering may not be the sheet's. "
-            f"Head each question's column with its label: {listed(labels.marked)}"
+            f"Head each question's column with its label: {listed_briefly(labels.marked)}"
         )

@@ -12,8 +12,13 @@ from msgspec import Struct
 from problog_lite import limits
 from problog_lite.errors import KBError, Source
 from problog_lite.grading.question_labels import Labels
-from problog_lite.grading.spreadsheet_columns import Columns, label_columns, matched, name_columns
-from problog_lite.grading.submission import Medium, Submission, listed, shortened
+from problog_lite.grading.spreadsheet_columns import (
+    Columns,
+    label_columns,
+    match_columns,
+    name_columns,
+)
+from problog_lite.grading.submission import Medium, Submission, listed_briefly, shortened
 
 _SEPARATORS = ",;\t|"
 _TITLE_ROWS = 50
@@ -22,7 +27,7 @@ _SUMMARY_ROW = re.compile(
 )
 
 
-class _Row(Struct, frozen=True):
+class _CsvRow(Struct, frozen=True):
     line: int
     cells: list[str]
     is_broken: bool = False  # By a quote that is never closed.
@@ -30,7 +35,7 @@ class _Row(Struct, frozen=True):
 
 class _Header(Struct, frozen=True):
     separator: str
-    row: _Row
+    row: _CsvRow
     columns: dict[str, list[int]]  # For each label that has any.
 
 
@@ -43,20 +48,20 @@ def has_header(source: Source, labels: Labels) -> bool:
     return sum(labels.named(cell) is not None for cell in header.row.cells) > 1
 
 
-def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submission]:
+def read_spreadsheet(source: Source, labels: Labels, notes: list[str]) -> list[Submission]:
     with _long_cells():
         header = _header(source, labels)
         if header is None:
             raise KBError(
                 f"{source.name} has no row of headings that names the sheet's questions. It needs "
                 "a row for each student, under headings such as: "
-                f"student,{listed(labels.labels, ',')}"
+                f"student,{listed_briefly(labels.labels).replace(', ', ',')}"
             )
         rows = [row for row in _rows(source, header.separator) if row.line > header.row.line]
     name, names = basename(source.name), name_columns(header.row.cells, labels)
     rows = [row for row in rows if row.cells != header.row.cells]
     if skipped := [str(row.line) for row in rows if not _is_student(row, names)]:
-        notes.append(f"These lines of {name} are no student's: {listed(skipped)}")
+        notes.append(f"These lines of {name} are no student's: {listed_briefly(skipped)}")
         rows = [row for row in rows if _is_student(row, names)]
     if len(header.columns) == 1 and _has_labels_below(rows, header, labels):
         raise KBError(
@@ -66,27 +71,27 @@ def read_table(source: Source, labels: Labels, notes: list[str]) -> list[Submiss
     if not rows:
         raise KBError(f"{source.name} has headings, but no students below them.")
     sound = [_cells(row, header) for row in rows if not _fault(row, header)]
-    columns = matched(name, header.row.cells, sound, labels)
+    columns = match_columns(name, header.row.cells, sound, labels)
     notes += columns.notes
     return [_submission(row, header, columns, source) for row in rows]
 
 
-def _is_student(row: _Row, names: Sequence[int]) -> bool:
+def _is_student(row: _CsvRow, names: Sequence[int]) -> bool:
     name = " ".join(row.cells[column] for column in names if column < len(row.cells))
     return any(map(str.isalnum, "".join(row.cells))) and not _SUMMARY_ROW.fullmatch(name)
 
 
-def _has_labels_below(rows: Sequence[_Row], header: _Header, labels: Labels) -> bool:
+def _has_labels_below(rows: Sequence[_CsvRow], header: _Header, labels: Labels) -> bool:
     [[column, *_]] = header.columns.values()
     below = [cell for row in rows for cell in row.cells[column : column + 1]]
     return 2 * sum(labels.named(cell) is not None for cell in below) > len(below)
 
 
-def _cells(row: _Row, header: _Header) -> list[str]:
+def _cells(row: _CsvRow, header: _Header) -> list[str]:
     return row.cells + [""] * (len(header.row.cells) - len(row.cells))
 
 
-def _submission(row: _Row, header: _Header, columns: Columns, source: Source) -> Submission:
+def _submission(row: _CsvRow, header: _Header, columns: Columns, source: Source) -> Submission:
     cells = _cells(row, header)
     origin = f"line {row.line} of {basename(source.name)}"
     student = shortened(" ".join(cells[column] for column in columns.names), 200) or origin
@@ -98,7 +103,7 @@ def _submission(row: _Row, header: _Header, columns: Columns, source: Source) ->
     return Submission(student, origin, answers, medium=medium)
 
 
-def _fault(row: _Row, header: _Header) -> str:
+def _fault(row: _CsvRow, header: _Header) -> str:
     if row.is_broken:
         return "A quote in this row is not closed, so its columns cannot be told apart."
     extra = row.cells[len(header.row.cells) :]
@@ -133,7 +138,7 @@ def _likeness(header: _Header, labels: Labels) -> tuple[int, bool, int, int]:
     return min(len(header.columns), 2), is_exact, -header.row.line, len(header.columns)
 
 
-def _rows(source: Source, separator: str) -> Iterator[_Row]:
+def _rows(source: Source, separator: str) -> Iterator[_CsvRow]:
     """The rows that are not blank. A stray quote spoils its own row, and swallows no other."""
     lines, start = source.text.split("\n"), 0
     while start < len(lines):
@@ -143,14 +148,14 @@ def _rows(source: Source, separator: str) -> Iterator[_Row]:
         try:
             for cells in reader:
                 if any(stripped := [cell.strip() for cell in cells]):
-                    yield _Row(start + 1, stripped)
+                    yield _CsvRow(start + 1, stripped)
                 start = first + reader.line_num
             return
         except csv.Error:
             [cells] = csv.reader([lines[start]], delimiter=separator, skipinitialspace=True)
             is_broken = lines[start].count('"') % 2 == 1
             start += 1
-            yield _Row(start, [cell.strip() for cell in cells], is_broken)
+            yield _CsvRow(start, [cell.strip() for cell in cells], is_broken)
 
 
 @contextmanager

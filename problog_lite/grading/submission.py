@@ -6,9 +6,10 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
+from problog_lite.wording import listed
+
 # A spreadsheet changes what is typed into it. One that writes semicolons has decimal commas.
 Medium: TypeAlias = Literal["text", "spreadsheet", "spreadsheet with decimal commas"]
-_LISTED = 10
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
@@ -27,6 +28,5 @@ def shortened(text: str, most: int = 60) -> str:
     return cut if len(cut) <= most and len(text) <= 4 * most else f"{cut[:most]}..."
 
 
-def listed(items: Sequence[str], separator: str = ", ") -> str:
-    shown = [shortened(item, 30) for item in items[:_LISTED]]
-    return separator.join(shown + ["..."] * (len(items) > _LISTED))
+def listed_briefly(items: Sequence[str]) -> str:
+    return listed([shortened(item, 30) for item in items], most=10)

@@ -3,7 +3,7 @@
 import os.path
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -12,7 +12,7 @@ from problog_lite import files, limits
 from problog_lite.errors import KBError, LimitError, Source
 from problog_lite.grading.question_labels import Labels
 from problog_lite.grading.spreadsheet_columns import UnmatchedColumnsError
-from problog_lite.grading.spreadsheet_reader import has_header, read_table
+from problog_lite.grading.spreadsheet_reader import has_header, read_spreadsheet
 from problog_lite.grading.submission import Submission, shortened
 
 _TABLES = (".csv", ".tsv")
@@ -48,21 +48,21 @@ def read_submissions(paths: Sequence[str], labels: Labels) -> tuple[list[Submiss
     for path, student in zip(paths, _student_names(paths), strict=True):
         is_table = _is_table(path)
         try:
-            source = _source(path, limits.FILE_BYTES if len(paths) == 1 or is_table else None)
+            source = _source(path, may_be_table=is_table or len(paths) == 1)
             if is_table or (len(paths) == 1 and has_header(source, labels)):
-                found += read_table(source, labels, notes)
+                found += read_spreadsheet(source, labels, notes)
             else:
-                found.append(read_text(source, student, labels))
+                found.append(_read_answer_file(source, student, labels))
         except UnmatchedColumnsError:
             raise
         except KBError as error:
             if all(map(_is_table, paths)):  # Among text files, it is one student's work.
                 raise
             found.append(Submission(student, path, {}, fault=error.message))
-    return _with_namesakes_noted(found), notes
+    return list(_with_namesakes_noted(found)), notes
 
 
-def read_text(source: Source, student: str, labels: Labels) -> Submission:
+def _read_answer_file(source: Source, student: str, labels: Labels) -> Submission:
     """Lines such as `q1 = 0.7`. An answer that is plainly unfinished runs on to the next line."""
     if len(source.text) > limits.ANSWER_FILE_BYTES:
         raise _too_large(source.name)
@@ -94,10 +94,11 @@ def _is_table(path: str) -> bool:
     return files.extension(path) in _TABLES + _WORKBOOKS
 
 
-def _source(path: str, most: int | None) -> Source:
+def _source(path: str, may_be_table: bool) -> Source:
     if files.extension(path) in _WORKBOOKS:
         raise KBError(f"{path} is a workbook. Save it as CSV, and mark that file.")
-    if most is None and os.path.isfile(path) and os.path.getsize(path) > limits.ANSWER_FILE_BYTES:
+    is_large = os.path.isfile(path) and os.path.getsize(path) > limits.ANSWER_FILE_BYTES
+    if is_large and not may_be_table:
         raise _too_large(path)
     return files.read_source(path)
 
@@ -113,14 +114,10 @@ def _student_names(paths: Sequence[str]) -> list[str]:
     return [stem if counts[stem] == 1 else path for stem, path in zip(stems, paths, strict=True)]
 
 
-def _with_namesakes_noted(submissions: Sequence[Submission]) -> list[Submission]:
+def _with_namesakes_noted(submissions: Sequence[Submission]) -> Iterator[Submission]:
     counts = Counter(each.student.casefold() for each in submissions)
-    return [
-        replace(each, notes=(*each.notes, _namesake_note(each, count))) if count > 1 else each
-        for each in submissions
-        for count in [counts[each.student.casefold()]]
-    ]
-
-
-def _namesake_note(submission: Submission, count: int) -> str:
-    return f"This name appears {count} times, and each is marked. This is {submission.origin}."
+    for each in submissions:
+        if (count := counts[each.student.casefold()]) > 1:
+            note = f"This name appears {count} times, and each is marked. This is {each.origin}."
+            each = replace(each, notes=(*each.notes, note))
+        yield each

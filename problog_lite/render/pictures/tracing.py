@@ -32,7 +32,10 @@ def traced_arcs(rows: Sequence[str], letters: Sequence[str]) -> set[tuple[int, i
 
 
 def _follow(
-    start: GridPoint, first_step: GridPoint, signs: Mapping[GridPoint, str], owners: Mapping[GridPoint, int]
+    start: GridPoint,
+    first_step: GridPoint,
+    signs: Mapping[GridPoint, str],
+    owners: Mapping[GridPoint, int],
 ) -> tuple[set[int] | None, set[GridPoint]]:
     """The boxes that this line points at, and its cells. It forks at a T, and crosses at a +."""
     ends: set[int] = set()

@@ -1,0 +1,152 @@
+"""The editor as a web page would drive it: lines in, data out, and no terminal."""
+
+import subprocess
+import sys
+from fractions import Fraction
+from pathlib import Path
+
+import pytest
+
+from problog_lite.editor.completion import candidates
+from problog_lite.editor.line_buffer import COMMANDS, is_unfinished
+from problog_lite.editor.outcomes import Note, QuizFeedback, Reply
+from problog_lite.editor.session import Session
+from problog_lite.errors import KBError
+from problog_lite.language.grammar import keywords
+
+RAIN = "P(Rain) = 0.3\ntable P(Wet | Rain)\n  T 0.9\n  F 0.1\nend"
+
+
+@pytest.fixture(autouse=True)
+def nothing_is_printed(capfd, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    yield
+    assert capfd.readouterr() == ("", "")
+
+
+def started(text, **options):
+    session = Session(**options)
+    assert not [each for each in session.submit(text) if isinstance(each, KBError)]
+    return session
+
+
+def value(session, question):
+    [answer] = session.submit(question)
+    return Fraction(answer.json()["value"])
+
+
+def offered(session, line):
+    return [each.text for each in candidates(session, line)]
+
+
+def test_a_line_gives_back_answers_notes_and_errors():
+    session = started(RAIN)
+    assert value(session, "P(Rain | Wet)") == Fraction(27, 27 + 7)
+    assert list(session.submit("P(Rain) = 0.5")) == [Note("Replaced: P(Rain) = 0.3  (<prompt>:1)")]
+    [error] = session.submit("P(Rain | Wett)")
+    diagnostic = error.diagnostic()
+    assert (diagnostic.span.text, diagnostic.span.place.line) == ("Wett", 8)
+    assert list(session.submit("undo")) == [Note("Undid: P(Rain) = 0.5")]
+    assert session.workspace.text == f"{RAIN}\n"
+
+
+def test_lines_wait_until_their_statement_is_whole():
+    session = Session()
+    for line in ("table P(A)", "0.25", "end", "P(~A |"):
+        assert list(session.feed(line)) == []
+    [answer] = session.feed("A or ~A)")
+    assert answer.json()["value"] == "3/4"
+    assert [is_unfinished(text) for text in ("table P(A)", "a :-", "/* c", "P(A)", "undo")] == [
+        *(True, True, True, False, False)
+    ]
+
+
+def test_an_answer_comes_before_the_next_line_is_run():
+    session = started(RAIN)
+    outcomes = session.submit("P(Rain)\nP(Rain) = 1")
+    assert next(outcomes).json()["value"] == "3/10"
+    assert session.workspace.text == f"{RAIN}\n"
+
+
+def test_discarded_input_leaves_no_trace():
+    session = started(RAIN)
+    assert list(session.feed("table P(Rain)")) == []
+    session.discard_input()
+    assert value(session, "P(Rain)") == Fraction(3, 10)
+
+
+def test_sessions_share_nothing():
+    first, second = started("load burglary\nP(Burglary) = 0.5"), started("load burglary")
+    assert value(first, "P(Burglary)") == Fraction(1, 2)
+    assert value(second, "P(Burglary)") == Fraction(1, 1000)
+
+
+def test_a_person_is_warned_once_of_unsaved_work():
+    session = started(RAIN, is_interactive=True)
+    [warning] = session.submit("quit")
+    assert ("not saved" in warning.text, session.is_over) == (True, False)
+    assert (list(session.submit("quit\nP(Rain)")), session.is_over) == ([], True)
+
+
+def test_a_quiz_takes_its_turns():
+    session = started("Battery -> Starts")
+    _, question = session.submit("quiz 1 seed 1")
+    assert question == Reply("Question 1 of 1: I(Battery, Starts) d-separated, yes or no?")
+    [again] = session.submit("((")
+    assert (type(again), session.is_in_quiz) == (Note, True)
+    assert offered(session, "s") == ["steps", "skip"]
+    feedback, score = session.submit("yes")
+    assert (type(feedback), feedback.answer.passed) == (QuizFeedback, False)
+    assert (score, session.is_in_quiz) == (Reply("Score: 0 of 1."), False)
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("P(ra", ["Rain"]),
+        ("P(Wet | o", ["otherwise"]),
+        ("P(grade = ", ["good", "poor"]),
+        ('P("W', ['"Wet grass"']),
+        ("help bl", ["blanket"]),
+        ("steps P(Rain) by e", ["enumeration", "elimination"]),
+        ("sample P(Rain) by ", ["prior", "rejection", "weighting", "gibbs"]),
+        ("sample P(Rain) s", ["samples", "seed"]),
+        ("best o", ["observation"]),
+        ("set ", ["rules"]),
+        ("set rules ", ["nilsson", "russell-norvig"]),
+        ("show gro", ["ground"]),
+        ("forget a", ["all"]),
+        ("check P(Rain) = 0.3 wi", ["within"]),
+        ("P(Rain) wh", ["where"]),
+        ("P(Rain) where e", ["eps"]),
+    ],
+)
+def test_completion(line, words):
+    session = started(f'{RAIN}\nvar Grade {{good, poor}}\nparam eps\nP("Wet grass") = 1')
+    assert offered(session, line) == words
+
+
+def test_every_first_word_is_completed():
+    assert offered(Session(), "") == [*COMMANDS, *keywords()]
+
+
+def test_files_and_examples_are_completed():
+    Path("burst").mkdir()
+    Path("burst/pipe.kb").touch()
+    assert offered(Session(), "load bur") == [str(Path("burst", "_"))[:-1], "burglary"]
+    [found] = candidates(Session(), "save burst/pi")
+    assert (found.text, found.replaces) == ("pipe.kb", 2)
+    assert offered(Session(), "save nowhere/") == []
+
+
+def test_the_editor_imports_no_terminal():
+    program = """
+import sys
+from problog_lite.editor import completion, notebook_cells, session
+typed = session.Session()
+list(typed.submit("load burglary\\nhelp\\nP(Alarm)\\nquiz 1\\nskip\\nsave mine.kb"))
+completion.candidates(typed, "load ")
+print([m for m in sys.modules if m.startswith(("prompt_toolkit", "IPython", "problog_lite.shell"))])
+"""
+    run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
+    assert (run.stdout, run.stderr) == ("[]\n", "")
