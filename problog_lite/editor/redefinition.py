@@ -18,6 +18,7 @@ from problog_lite.editor.text_edits import brief, following, removing, replacing
 from problog_lite.errors import KBError, lines_note
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Name, Row, Span, TableBlock, mentions
+from problog_lite.model.tables.rows import read_row
 
 
 class Deletion(Struct, frozen=True):
@@ -161,4 +162,8 @@ def _misfits(text: ModelText, name: str) -> Iterator[tuple[Span, int]]:
                 tests = [t for line, _ in joint.rows for t in line if mentions(t)[0].name == name]
                 subjects = tests or [Name(name, joint.span.place)]
                 rows += [Row(subject, (), joint.rows[0][1], joint.span) for subject in subjects]
-        yield from ((row.span, number) for row in rows if not text.resolved(row).reading)
+        for row in rows:
+            try:
+                read_row(row, text.lookup, row_overlaps.ANY_SYMBOLS)
+            except KBError:
+                yield row.span, number

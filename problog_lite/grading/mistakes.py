@@ -56,7 +56,8 @@ def _decimal_point(right: Numbers) -> Iterator[Slip]:
 def _not_normalised(query: Exercise, right: Numbers) -> Iterator[Slip]:
     if query.evidence and not query.conditioned.sensors:
         given = _given_text(query.conditioned.observations)
-        text = f"this is P({_bracketed(query.text)}, {given}), not normalised. Divide it by P({given})."
+        joint = f"P({_bracketed(query.text)}, {given})"
+        text = f"this is {joint}, not normalised. Divide it by P({given})."
         yield Slip("not normalised", text, _scaled(right, query.p_evidence))
 
 

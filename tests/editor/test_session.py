@@ -1,5 +1,6 @@
 """The editor as a web page would drive it: lines in, data out, and no terminal."""
 
+import os
 import subprocess
 import sys
 from fractions import Fraction
@@ -68,6 +69,13 @@ def test_an_answer_comes_before_the_next_line_is_run():
     assert session.workspace.text == f"{RAIN}\n"
 
 
+def test_new_values_remove_the_rows_that_name_a_lost_one():
+    session = started("var G {a, b, c}\nP(X | G = c) = 0.5\nP(Y) = 1")
+    _, removed = session.submit("var G {a, b}")
+    assert removed.text.endswith("P(X | G = c) = 0.5  (<prompt>:2)")
+    assert session.workspace.text == "P(Y) = 1\nvar G {a, b}\n"
+
+
 def test_discarded_input_leaves_no_trace():
     session = started(RAIN)
     assert list(session.feed("table P(Rain)")) == []
@@ -133,7 +141,7 @@ def test_every_first_word_is_completed():
 def test_files_and_examples_are_completed():
     Path("burst").mkdir()
     Path("burst/pipe.kb").touch()
-    assert offered(Session(), "load bur") == [str(Path("burst", "_"))[:-1], "burglary"]
+    assert offered(Session(), "load bur") == [f"burst{os.sep}", "burglary"]
     [found] = candidates(Session(), "save burst/pi")
     assert (found.text, found.replaces) == ("pipe.kb", 2)
     assert offered(Session(), "save nowhere/") == []
