@@ -123,7 +123,9 @@ class KBError(Exception):
     ('Alram', 'Alarm')
     """
 
-    def __init__(self, message: str, place: Position | None = None, hint: Fix | str = "") -> None:
+    def __init__(
+        self, message: str, place: Position | None = None, hint: Fix | str | None = None
+    ) -> None:
         super().__init__(message)
         self.message = message
         self.place = place

@@ -3,17 +3,17 @@
 import re
 from collections.abc import Sequence
 
-from problog_lite.errors import KBError, Position
+from problog_lite.errors import KBError
 from problog_lite.language import syntax
-from problog_lite.language.lines import parse
+from problog_lite.language.brackets import check_nesting, outside_brackets, without_quotes
+from problog_lite.language.hints import DECIMAL_COMMA
+from problog_lite.language.lines import parse, stretch
 from problog_lite.language.spelling import unquoted
-from problog_lite.language.splitting import without_quotes
 from problog_lite.language.syntax import Cell, Expression, Name, Sentence
-from problog_lite.language.syntax_errors import DECIMAL_COMMA, check_nesting
 from problog_lite.network.variable import spelled_truth
 
 FRACTIONS = re.compile(r"\(?[0-9]+/[0-9]+(?:,[0-9]+/[0-9]+)+\)?")  # With no decimal commas.
-_OPENING, _CLOSING = "([{<⟨", ")]}>⟩"
+_BRACKETS = "()[]{}<>⟨⟩"
 _EMPTY = re.compile(r"(?i)[∅Ø]|(?:the )?empty(?: set)?|")
 _NONE = re.compile(r"(?i)none(?: exists?)?|no(?: solutions?| sets?)?|nothing")
 _WORDS = re.compile(r"[^(\[]*?[\w%]\s++[^\W\d]|[^(\[]*?[^\W\d]\s++\w")
@@ -124,33 +124,25 @@ def split(cell: Cell, separator: str) -> list[Cell]:
     """The pieces between the separators that stand outside all brackets and quotes."""
     if not re.search(separator, cell.text):
         return [cell]
-    pieces, start, depth = [], 0, 0
-    marks = rf"(?P<cut>{separator})|[{re.escape(_OPENING + _CLOSING)}]"
-    for mark in re.finditer(marks, without_quotes(cell.text)):
-        if mark["cut"] is None:
-            depth += 1 if mark[0] in _OPENING else -1
-        elif depth == 0:
-            pieces.append(part(cell, start, mark.start()))
-            start = mark.end()
+    pieces, start = [], 0
+    for mark in outside_brackets(separator, cell.text, _BRACKETS):
+        pieces.append(part(cell, start, mark.start()))
+        start = mark.end()
     return [*pieces, part(cell, start, len(cell.text))]
 
 
 def unwrapped(cell: Cell) -> Cell:
     """The inside, if one pair of brackets holds the whole text."""
-    if not cell.text or cell.text[0] not in _OPENING or cell.text[-1] not in _CLOSING:
+    if not cell.text or cell.text[0] not in _BRACKETS[::2] or cell.text[-1] not in _BRACKETS[1::2]:
         return cell
     check_nesting(cell.text, cell.place)
-    depth = 0
-    for letter in without_quotes(cell.text)[:-1]:
-        depth += (letter in _OPENING) - (letter in _CLOSING)
-        if not depth:
-            return cell
-    return part(cell, 1, len(cell.text) - 1)
+    inside = part(cell, 1, len(cell.text) - 1)
+    is_closed_early = any(outside_brackets(r"(?=[)\]}>⟩])", inside.text, _BRACKETS))
+    return cell if is_closed_early else inside
 
 
 def part(cell: Cell, start: int, end: int) -> Cell:
-    text = cell.text[start:end].lstrip()
-    return Cell(text.rstrip(), Position(cell.place.source, cell.place.offset + end - len(text)))
+    return Cell(*stretch(cell.text, cell.place, start, end))
 
 
 def bare(text: str) -> str:

@@ -60,5 +60,5 @@ def symbol_value(name: str, symbols: Symbols, place: Position | None = None) -> 
         if hint := lookalike_hint(name):
             raise KBError(hint, place)
         fix = suggestion(name, symbols) or f" To make it a symbol, add: param {name}"
-        raise IncompleteError(f"{name} is not a number or a declared symbol.{fix}", place)
+        raise IncompleteError(f"{name} is not a number or a declared symbol.{fix}", place, fix)
     return symbols[name]

@@ -1,71 +1,45 @@
 """The rows of `table` and `joint` blocks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from problog_lite.errors import KBError, Source
+from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.cells import cells_of, refuse_misleading, unbracketed
 from problog_lite.language.headings import VALUE_WORD, Layout, cell_text, layout_of, needs
 from problog_lite.language.lines import parse
 from problog_lite.language.sentence_rules import numeral
-from problog_lite.language.splitting import (
-    BLOCK_END,
-    NEW_STATEMENT,
-    Piece,
-    UnclosedBlockError,
-    cut_row,
-    next_start,
-)
-from problog_lite.language.statement_rules import Header
+from problog_lite.language.splitting import Piece
+from problog_lite.language.statement_rules import Block
 from problog_lite.language.syntax import Cell, Expression, Name, Row, Sentence, Span
 
 Read = TypeVar("Read")
 
 _PLAIN_NUMBER = re.compile(r"[0-9]*+\.?[0-9]++|[0-9]++")
-_RULING = re.compile(r"[-=+|:,;\s─-╿]*+")
 
 
-def cut_block(source: Source, heading: Piece) -> tuple[list[Piece], int]:
-    """The lines of a block, and the offset past its `end`."""
-    lines: list[Piece] = []
-    offset = heading.end
-    while (offset := next_start(source, offset)) < len(source.text):
-        if end := BLOCK_END.match(source.text, offset):
-            return lines, end.end()
-        line = cut_row(source, offset)
-        if NEW_STATEMENT.match(line.text):
-            message = f"This block needs an `end` before line {line.place.line}."
-            raise KBError(message, heading.place)
-        if not _RULING.fullmatch(line.text):
-            lines.append(line)
-        offset = line.end
-    raise UnclosedBlockError("This block needs an `end`, on a line of its own.", heading.place)
-
-
-def read_block(
-    header: Header, lines: list[Piece], span: Span, errors: list[KBError]
-) -> syntax.TableBlock | syntax.JointBlock:
+def read_block(block: Block, errors: list[KBError]) -> syntax.TableBlock | syntax.JointBlock:
     """The block. A line that cannot be read adds to `errors`."""
-    _refuse_repeats(header.columns)
+    heading, lines, span = block.heading, block.rows, block.span
+    _refuse_repeats(heading.columns)
     has_otherwise = any(line.text.lower().startswith("otherwise") for line in lines)
-    titled = layout_of(cells_of(lines[0]), header, has_otherwise) if lines else None
-    layout, lines = (titled, lines[1:]) if titled else (Layout(header.columns), lines)
-    if (subject := header.subject) is None:
+    titled = layout_of(cells_of(lines[0]), heading, has_otherwise) if lines else None
+    layout, lines = (titled, lines[1:]) if titled else (Layout(heading.columns), lines)
+    if (subject := heading.subject) is None:
         entries = _each(lines, lambda line: _joint_entry(layout, line), errors)
         if len(entries) < len(lines):  # Its sum would be a second error about the same line.
             raise errors.pop()
-        return syntax.JointBlock(header.columns, tuple(entries), span)
+        return syntax.JointBlock(heading.columns, tuple(entries), span)
     rows = _each(lines, lambda line: _table_rows(subject, layout, line), errors)
     read = tuple(row for of_line in rows for row in of_line)
     is_unclear = not titled and any(isinstance(row.subject, syntax.Test) for row in read)
-    other = _with_subject_first(subject, header.columns, lines) if is_unclear else ()
-    return syntax.TableBlock(subject, header.columns, read, span, other)
+    other = _with_subject_first(subject, heading.columns, lines) if is_unclear else ()
+    return syntax.TableBlock(subject, heading.columns, read, span, other)
 
 
 def _with_subject_first(
-    subject: Name, parents: tuple[Name, ...], lines: list[Piece]
+    subject: Name, parents: tuple[Name, ...], lines: Sequence[Piece]
 ) -> tuple[Row, ...]:
     """The rows, if the lines can also be read in the order of the heading `P(A | B)`."""
     layout = Layout((subject, *parents))
@@ -82,7 +56,9 @@ def _refuse_repeats(columns: tuple[Name, ...]) -> None:
             raise KBError(f"{column.name} is named twice.", column.place)
 
 
-def _each(lines: list[Piece], read: Callable[[Piece], Read], errors: list[KBError]) -> list[Read]:
+def _each(
+    lines: Sequence[Piece], read: Callable[[Piece], Read], errors: list[KBError]
+) -> list[Read]:
     results = []
     for line in lines:
         try:

@@ -1,32 +1,35 @@
 """Cut a line of a `table` or a `joint` into its cells."""
 
 import re
+from itertools import pairwise
 
 from problog_lite.errors import KBError, Position
+from problog_lite.language.brackets import without_quotes
+from problog_lite.language.grammar import pattern
 from problog_lite.language.hints import DECIMAL_COMMA, WORDS_AFTER_PERCENT
-from problog_lite.language.splitting import QUOTED, Piece, without_quotes
+from problog_lite.language.lines import Parser
+from problog_lite.language.splitting import Piece
 from problog_lite.language.syntax import Cell
 
-_MARKS = re.compile(
-    rf"{QUOTED}|(?P<open>\(|(?<=[Ppr])\[)|(?P<close>[)\]])"
-    r"|(?<=\S)\s++%|(?<!\w)not\s++"  # `90 %` and `not a` are one cell each.
-    r"|(?P<separator>(?:[\s,;:|∣│]|(?<=\s)=(?=\s))++)"
+_OPEN = re.compile(pattern("CELL_OPEN"))
+_CELLS = re.compile(
+    f"((?:{pattern('CELL_TEXT')}|{pattern('CELL_CLOSE')})++)|{pattern('_SEPARATOR')}"
 )
+# A double bar is a ruling, as between the parents and the numbers.
+_EMPTY_CELL = re.compile(r"[,;]\s*+[,;]|[|∣│]\s++[|∣│]")
 _CLOSERS = {"<": ">", "⟨": "⟩", "[": "]"}
 
 
 def cells_of(line: Piece) -> list[Cell]:
-    cells, start, depth = [], 0, 0
-    text = f"{line.text} "
-    for mark in _MARKS.finditer(text):
-        depth = max(0, depth + (mark.lastgroup == "open") - (mark.lastgroup == "close"))
-        if mark.lastgroup == "separator" and not depth:
-            cells.append(Cell(text[start : mark.start()], _at(line, start)))
-            if start < mark.start() and mark.end() < len(text):
-                _refuse_empty_cell(mark, line)
-            start = mark.end()
-    cells.append(Cell(text[start:].rstrip(), _at(line, start)))
-    return [cell for cell in cells if cell.text]
+    cells: list[Cell]
+    if _OPEN.search(line.text):
+        cells = Parser("cells").read(line.text, line.place)
+    else:  # Large tables hold no brackets, and the rule's terminals alone read them much quicker.
+        found = _CELLS.finditer(line.text)
+        cells = [Cell(each[1], _at(line, each.start())) for each in found if each[1]]
+    if _EMPTY_CELL.search(line.text):
+        _refuse_empty_cells(cells, line)
+    return cells
 
 
 def unbracketed(cells: list[Cell]) -> list[Cell]:
@@ -53,11 +56,12 @@ def refuse_misleading(line: Piece) -> None:
         raise KBError(DECIMAL_COMMA, _at(line, comma.start()))
 
 
-def _refuse_empty_cell(gap: re.Match[str], line: Piece) -> None:
-    # A double bar is a ruling, as between the parents and the numbers.
-    if len(gap[0]) > 1 and re.search(r"[,;]\s*+[,;]|[|∣│]\s++[|∣│]", gap[0]):
-        message = "This cell is empty. Fill it in, or write * for any value of a parent."
-        raise KBError(message, _at(line, gap.start() + 1))
+def _refuse_empty_cells(cells: list[Cell], line: Piece) -> None:
+    for left, right in pairwise(cells):
+        gap = left.place.offset + len(left.text) - line.place.offset
+        if _EMPTY_CELL.search(line.text, gap, right.place.offset - line.place.offset):
+            message = "This cell is empty. Fill it in, or write * for any value of a parent."
+            raise KBError(message, _at(line, gap + 1))
 
 
 def _at(line: Piece, offset: int) -> Position:

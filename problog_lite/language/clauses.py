@@ -9,12 +9,13 @@ from lark import Lark, Token, UnexpectedInput
 
 from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import bounded, read_decimal
-from problog_lite.language.hints import RAISED_POINT
+from problog_lite.language.brackets import check_nesting, without_quotes
+from problog_lite.language.hints import DECIMAL_COMMA, RAISED_POINT
 from problog_lite.language.parsers import build_parser
 from problog_lite.language.spelling import normal_name, unquoted
-from problog_lite.language.splitting import Piece, without_quotes
+from problog_lite.language.splitting import Piece
 from problog_lite.language.syntax import Clause, Directive, Head, Span
-from problog_lite.language.syntax_errors import DECIMAL_COMMA, check_nesting, clause_error
+from problog_lite.language.syntax_errors import clause_error
 from problog_lite.language.terms import (
     INFIX_RANKS,
     NOT,

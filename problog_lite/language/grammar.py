@@ -4,6 +4,8 @@ They come from the grammar's text, because loading its parser takes milliseconds
 
 >>> {"var", "table", "check", "blanket"} <= set(keywords())
 True
+>>> re.match(pattern("LABEL"), "q1 [2 points]: P(A)").group("label", "points")
+('q1', '2')
 """
 
 import re
@@ -11,38 +13,64 @@ from functools import cache
 
 from problog_lite.language.parsers import grammar_path
 
+_DEFINITION = r"(?m)^[?!]?(\w+)(?:\.[0-9])?: (.*(?:\n +\|.*)*)"
 _WORD = r'"([a-z]+)"i'
-_TERMINAL_PART = re.compile(r" *(?:/(?P<regex>(?:\\.|[^/\\])+)/|(?P<name>[A-Z_]+)) *")
+_REGEX = r"/(?:\\.|[^/\\])+/"
+_TERMINAL_PART = rf" *(?:({_REGEX})|{_WORD}|([A-Z_]+)) *"
+_STATEMENTS = ("definition", "heading", "_CHECK", "question")
 
 
 @cache
 def keywords() -> tuple[str, ...]:
     """The words that a statement can start with."""
-    rules = "\n".join(map(_definition, ("definition", "question")))
-    return (*dict.fromkeys(re.findall(rf"(?m)(?:^|\|) *\(?{_WORD}", rules)), "check")
+    starts = "|".join(_definitions()[name] for name in _STATEMENTS)
+    return tuple(dict.fromkeys(re.findall(rf"(?:^|\|) *\(?{_WORD}", starts)))
 
 
 def inner_keywords() -> tuple[str, ...]:
     """The words that stand further on in a statement, such as `where` and `by`."""
-    return tuple(sorted(set(re.findall(_WORD, _text())) - set(keywords())))
+    words = re.findall(_WORD, " ".join(_definitions().values()))
+    return tuple(sorted(set(words) - set(keywords())))
+
+
+def words_after(keyword: str) -> tuple[str, ...]:
+    """The words further on in a question's line of the grammar, in order.
+
+    >>> words_after("sample"), words_after("best"), words_after("mpe")
+    (('by', 'samples', 'seed', 'using'), ('observation', 'for'), ())
+    """
+    for line in _definitions()["question"].split("\n"):
+        words = _words_in(line.partition("->")[0], set())
+        if words[:1] == [keyword]:
+            return tuple(word for word in words if word not in keywords())
+    return ()
+
+
+def _words_in(expansion: str, seen: set[str]) -> list[str]:
+    """The words of an expansion, and those of the rules and terminals that it uses."""
+    words = []
+    for word, name in re.findall(rf'{_WORD}|"[^"]*"|{_REGEX}|(\w+)', expansion):
+        if word:
+            words.append(word)
+        elif name in _definitions() and name not in seen:
+            seen.add(name)
+            words += _words_in(re.sub(r"-> \w+", "", _definitions()[name]), seen)
+    return words
 
 
 def pattern(terminal: str) -> str:
-    """The regular expression of a terminal that is made of regular expressions and terminals."""
-    parts = _TERMINAL_PART.sub(
-        lambda part: f"(?:{part['regex'] or pattern(part['name'])})", _definition(terminal)
-    )
-    return f"(?:{parts})".replace("\n", "")
+    """The regular expression of a terminal made of regular expressions, words and terminals."""
+    return f"(?:{re.sub(_TERMINAL_PART, _part_pattern, _definitions()[terminal])})"
 
 
-def _definition(name: str) -> str:
-    """What follows the colon of a rule or a terminal."""
-    found = re.search(rf"\n\??{name}(?:\.[0-9])?: (.*(?:\n +\|.*)*)", _text())
-    assert found, name
-    return re.sub(r"\n +", "\n", found[1])
+def _part_pattern(part: re.Match[str]) -> str:
+    regex, word, name = part.groups()
+    if name:
+        return pattern(name)
+    return f"(?i:{word})" if word else f"(?:{regex[1:-1]})"
 
 
 @cache
-def _text() -> str:
-    """The grammar without its comments."""
-    return re.sub(r"(?m)(?:^|  )//.*", "", grammar_path("kb").read_text(encoding="utf-8"))
+def _definitions() -> dict[str, str]:
+    """What follows the colon of each rule and terminal."""
+    return dict(re.findall(_DEFINITION, grammar_path("kb").read_text(encoding="utf-8")))

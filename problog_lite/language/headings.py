@@ -6,15 +6,17 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from problog_lite.errors import KBError
+from problog_lite.language.brackets import QUOTED
+from problog_lite.language.grammar import pattern
 from problog_lite.language.spelling import name_text, normal_name, unquoted
-from problog_lite.language.splitting import QUOTED
-from problog_lite.language.statement_rules import Header
+from problog_lite.language.statement_rules import Heading
 from problog_lite.language.syntax import Cell, Name
 from problog_lite.network.variable import spelled_truth
 
-_PROBABILITY = re.compile(r"(?:Pr?|p)[(\[]([^|∣│]*)(?:[|∣│](.*))?[)\]]")
-_WORD_FOR_PROBABILITY = re.compile(r"Pr?|(?i:prob\.?|probability)")
-VALUE_WORD = re.compile(rf"{QUOTED}|(?:[-−+~¬!]|\\\+|not\s+)?[^\W\d]\w*(?:=\w+)?")
+_PROBABILITY = re.compile(pattern("PROBABILITY_TITLE"))
+_WORD_FOR_PROBABILITY = re.compile(pattern("GENERAL_TITLE"))
+_QUOTED = re.compile(QUOTED)
+VALUE_WORD = re.compile(pattern("VALUE_TITLE"))
 
 
 class Layout(Struct, frozen=True):
@@ -27,31 +29,31 @@ class Layout(Struct, frozen=True):
     titles: tuple[Cell, ...] = ()
 
 
-def layout_of(cells: Sequence[Cell], header: Header, may_be_omitted: bool) -> Layout | None:
+def layout_of(cells: Sequence[Cell], heading: Heading, may_be_omitted: bool) -> Layout | None:
     """What a block's first line says about its columns, or None if it is a row like the rest.
 
     Where a row `may_be_omitted`, one that was mistaken for titles would go unnoticed.
     """
-    subject = (header.subject,) if header.subject else ()
-    for variables in (header.columns + subject, header.columns):
+    subject = (heading.subject,) if heading.subject else ()
+    for variables in (heading.columns + subject, heading.columns):
         columns, titles = _named(cells, variables), cells[len(variables) :]
         if columns is None:
             continue
-        if not titles and variables == header.columns:
+        if not titles and variables == heading.columns:
             return Layout(columns)
         if len(titles) == 1 and _is_general(titles[0], may_be_omitted):
             return Layout(columns)
-        if header.subject and variables == header.columns and _are_values(titles):
+        if heading.subject and variables == heading.columns and _are_values(titles):
             values = tuple(map(_value_in, titles))
             is_plain = len(values) == 1 and _named(values, subject)
-            return Layout(columns, () if is_plain else _beside_negation(values, header.subject))
+            return Layout(columns, () if is_plain else _beside_negation(values, heading.subject))
         if len(titles) == 1 and _PROBABILITY.fullmatch(titles[0].text):
             return Layout(columns)
     return None
 
 
 def cell_text(cell: Cell) -> str:
-    is_quoted = re.fullmatch(QUOTED, cell.text)
+    is_quoted = _QUOTED.fullmatch(cell.text)
     return unquoted(cell.text) if is_quoted else normal_name(cell.text.replace("−", "-"))
 
 
@@ -86,10 +88,10 @@ def _value_in(title: Cell) -> Cell:
     """`~B` for the title `P(~B | A)`."""
     if not (parts := _PROBABILITY.fullmatch(title.text)):
         return title
-    if re.search(r"[=~¬!+−]|(?<!\w)(?:-|not\b)", parts[2] or ""):
+    if re.search(r"[=~¬!+−]|(?<!\w)(?:-|not\b)", parts["given"] or ""):
         message = "Each value of a parent needs a line of its own, not a column."
         raise KBError(message, title.place)
-    return Cell(parts[1].strip(), title.place)
+    return Cell(parts["event"].strip(), title.place)
 
 
 def _beside_negation(values: tuple[Cell, ...], subject: Name) -> tuple[Cell, ...]:

@@ -3,6 +3,8 @@
 import re
 import unicodedata
 
+from problog_lite.errors import Fix, Position, Span
+
 DECIMAL_COMMA = "This looks like a decimal comma. Write a decimal point, as in 0.5."
 # As a product, 0·55 and 12·5% would make no sense.
 RAISED_POINT = re.compile(r"(?<![\w.])(?:0[·⋅][0-9]+(?![.0-9])|[0-9]+[·⋅][0-9]+ ?%)")
@@ -83,10 +85,25 @@ def clause_hint(text: str) -> str | None:
 def lookalike_hint(text: str) -> str | None:
     """The fix for a power, a fraction or a wide sign that was pasted as one special character."""
     for letter in "" if text.isascii() else text:
-        kind = unicodedata.decomposition(letter).partition(" ")[0]
-        plain = unicodedata.normalize("NFKC", letter).replace("⁄", "/")
-        if kind == "<super>":
+        if unicodedata.decomposition(letter).startswith("<super>"):
             return "Write a power with ^, as in p^2 or 10^-3."
-        if kind in ("<fraction>", "<wide>"):
+        if plain := _plain_spelling(letter):
             return f"Type {plain} in place of {letter}."
     return None
+
+
+def slip_fix(place: Position) -> Fix | None:
+    """The edit for a wide sign or a decimal comma that a parser stopped at, where it is certain."""
+    before, after = place.line_text[: place.column - 1], place.line_text[place.column - 1 :]
+    span = Span(place, place.offset + 1)
+    if re.search(r"=\s*0$", before[-_REACH:]) and re.match(r",[0-9]+(?![0-9.,])", after):
+        return Fix(span, ".")
+    # `1½` is not 11/2.
+    plain = _plain_spelling(after[0]) if after and not before[-1:].isdigit() else None
+    return Fix(span, plain) if plain else None
+
+
+def _plain_spelling(letter: str) -> str | None:
+    if not unicodedata.decomposition(letter).startswith(("<fraction>", "<wide>")):
+        return None
+    return unicodedata.normalize("NFKC", letter).replace("⁄", "/")

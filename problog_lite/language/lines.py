@@ -1,121 +1,153 @@
-"""Read one line with `grammar/kb.lark`."""
+"""Run the LALR parser of `grammar/kb.lark` on the scanner's tokens and the texts between them.
+
+>>> from problog_lite.errors import Source
+>>> text = "P(A | B) * 2"
+>>> parse(text, Position(Source("", text), 0), "sum").signs
+('*',)
+"""
 
 import re
 from functools import cache
+from itertools import islice
 from typing import Any
 
-from lark import Lark, UnexpectedInput
-from msgspec.structs import replace
+from lark import Lark, Token, UnexpectedInput
+from lark.lexer import LexerThread
 
 from problog_lite.errors import KBError, Position
-from problog_lite.exact.numbers import read_decimal
 from problog_lite.language.asks import Ask, Check, Claim
+from problog_lite.language.brackets import check_nesting, outside_brackets
+from problog_lite.language.grammar import pattern
 from problog_lite.language.parsers import build_parser
-from problog_lite.language.sentence_rules import READING
-from problog_lite.language.splitting import LABEL, without_quotes
-from problog_lite.language.statement_rules import Header, StatementRules, question_text
-from problog_lite.language.syntax import Cell, Definition, Row
-from problog_lite.language.syntax_errors import check_nesting, line_error
+from problog_lite.language.sentence_rules import READING, place_of
+from problog_lite.language.splitting import LABEL, ScannedToken, opening_token
+from problog_lite.language.statement_rules import StatementRules, question_text
+from problog_lite.language.syntax import Row
+from problog_lite.language.syntax_errors import UnexpectedError, line_error, offset_of
 
-_STARTS = ["line", "arcs", "infix", "suffix", "amount", "sum", "givens", "sentences", "variables"]
-_READINGS = 40
+_STARTS = [
+    *("file", "lone_ask", "claim", "cells"),
+    *("sum", "sentences", "variables", "intervention", "likelihood"),
+]
+_PREFIXES = {"LABEL": LABEL, "QUESTION_MARK": re.compile(pattern("QUESTION_MARK"))}
+_MOST_READINGS = 40
 
 
 def parse(text: str, place: Position, start: str) -> Any:
     """What the grammar's rule `start` builds from a text that stands at `place`."""
     check_nesting(text, place)
-    outer = READING.set((text, place))
-    try:
-        return _parser().parse(text, start)
-    except UnexpectedInput as error:
-        raise line_error(error, _parser(), text, place) from None
-    except KBError as error:
-        raise error.at(place) from None
-    finally:
-        READING.reset(outer)
+    return Parser(start).read(text, place)
 
 
-def read_line(text: str, place: Position) -> Definition | Header | Ask:
-    if label := LABEL.match(text):
-        ask = read_ask(*_after(label, text, place))
-        points = read_decimal(label[2]) if label[2] else ask.points
-        return replace(ask, label=label[1], points=points)
-    if mark := re.match(r"\?-?", text):
-        return read_ask(*_after(mark, text, place))
-    code = without_quotes(text)
-    if re.search("->|→", code):
-        start = "arcs"
-    elif word := re.match(r"(?i:check)\b(?!\s*[,_⊥⫫⟂])", text):
-        return _read_check(text, place, word.end())
-    elif text.endswith("?"):  # A book asks `P(A | B) = ?`.
-        return read_ask(text.rstrip("? ").removesuffix("=").rstrip(), place)
-    else:
-        start = "infix" if re.search(r"_\|\|?_|[⊥⫫⟂]", code) else "line"
-    statement: Definition | Header | Ask = parse(text, place, start)
-    return statement
-
-
-def read_ask(text: str, place: Position) -> Ask:
-    if re.match(r"query\s*\(", text):
-        from problog_lite.language.queries import read_query
-
-        return read_query(text, place)
-    if LABEL.match(text) or re.match(r"\?-?\s*\?", text):
-        raise KBError("A question has at most one label and one question mark.", place)
-    statement = read_line(text, place)
-    if isinstance(statement, Ask):
-        return statement
-    hint = " To test an answer, start with `check`." if isinstance(statement, Row) else ""
-    raise KBError(f"This is part of a model, not a question.{hint}", place)
-
-
-@cache
-def _parser() -> Lark:
-    starts = [*_STARTS, "intervention", "likelihood"]
-    return build_parser("kb", start=starts, transformer=StatementRules(parse))
-
-
-def _after(mark: re.Match[str], text: str, place: Position) -> tuple[str, Position]:
-    return _stretch(text, place, mark.end(), len(text))
-
-
-def _stretch(text: str, place: Position, start: int, end: int) -> tuple[str, Position]:
+def stretch(text: str, place: Position, start: int, end: int) -> tuple[str, Position]:
+    """A part of the text at `place`, with no space around it, and where that part stands."""
     part = text[start:end].lstrip()
     return part.rstrip(), Position(place.source, place.offset + end - len(part))
 
 
-def _read_check(text: str, place: Position, start: int) -> Ask:
-    if re.match(r"\s*(?:\?|(?i:check)\b)", text[start:]):
-        raise KBError("`check` is followed by a question, then = and an answer.", place)
-    readings, errors = [], []
-    for sign in _outer_equals(without_quotes(text))[:_READINGS]:
+class Parser:
+    """One run of the parser, from the grammar's rule `start`."""
+
+    def __init__(self, start: str) -> None:
+        self._run = _lark().parse_interactive("", start)
+        self._state = self._run.parser_state
+
+    def push(self, terminal: str, place: Position, value: object = None) -> Any:
+        """Take a token from the scanner. For `$END`, return what the start rule built."""
+        token: Any = ScannedToken(terminal, place, value)
+        return self._state.feed_token(token, terminal == "$END")
+
+    def expects(self, terminal: str) -> bool:
+        return terminal in self._run.choices()  # type: ignore[no-untyped-call]
+
+    def recover(self) -> None:
+        """Drop what was read of a faulty statement: panic mode, as in yacc."""
+        while not self.expects("CLAUSE"):
+            self._state.state_stack.pop()
+            self._state.value_stack.pop()
+
+    def read(
+        self, text: str, place: Position, opening: str | None = None, closing: str = "$END"
+    ) -> Any:
+        """Take the tokens of a text, between two from the scanner."""
+        outer = READING.set((text, place))
         try:
-            readings.append(_claim(text, place, start, sign))
+            if opening:
+                self.push(opening, place)
+            if opening != "QUERY":  # That token is the whole text.
+                lexer = LexerThread.from_text(self._run.lexer_thread.lexer, text)
+                for token in lexer.lex(self._state):
+                    self._state.feed_token(token)
+            return self.push(closing, place)
+        except UnexpectedInput as error:
+            raise line_error(offset_of(error, text), self._run, _lark(), text, place) from None
         except KBError as error:
-            errors.append(error)
-    if not readings:
-        usage = KBError("A check needs an answer, as in: check P(A | B) = 0.25", place)
-        raise errors[-1] if errors else usage
-    return Ask(Check(tuple(readings)), question_text(text), place)
+            raise error.at(place) from None
+        finally:
+            READING.reset(outer)
+
+    def read_line(self, text: str, place: Position, closing: str = "_END") -> Any:
+        """Take a statement that is no clause, or the question of a check."""
+        is_asked = closing != "_END"
+        for terminal, prefix in _PREFIXES.items():
+            if (found := prefix.match(text)) and self.expects(terminal):
+                self.push(terminal, place, found)
+                text, place = stretch(text, place, found.end(), len(text))
+                is_asked = True
+        if is_asked and (LABEL.match(text) or text.startswith("?")):
+            raise KBError("A question has at most one label and one question mark.", place)
+        check_nesting(text, place)
+        is_query = is_asked and re.match(r"query\s*\(", text)
+        try:
+            return self.read(text, place, "QUERY" if is_query else opening_token(text), closing)
+        except UnexpectedError:
+            if not is_query and (is_asked or text.endswith("?")):
+                _refuse_a_definition(text, place)
+            raise
+
+    def last_built(self) -> object:
+        """The statement before the `_END` that was just taken."""
+        return self._state.value_stack[-2]
 
 
-def _claim(text: str, place: Position, start: int, sign: int) -> Claim:
-    ask = read_ask(*_stretch(text, place, start, sign))
-    suffix = re.compile(r"\s(?i:where|within)\s|±").search(without_quotes(text), sign)
-    end = suffix.start() if suffix else len(text)
-    answer = Cell(*_stretch(text, place, sign + 1, end))
-    if not answer.text:
-        raise KBError("The answer is missing.", answer.place)
-    if suffix:
-        bindings, within = parse(*_stretch(text, place, end, len(text)), "suffix")
-        ask = replace(ask, bindings=ask.bindings + bindings, within=within or ask.within)
-    return Claim(ask, answer)
+def _refuse_a_definition(text: str, place: Position) -> None:
+    """Raise the error of a text that is no question, if it is better read as part of a model."""
+    if text.endswith("?"):
+        text = text.rstrip("? ").removesuffix("=").rstrip()
+    parser = Parser("file")
+    parser.read(text, place, opening_token(text), "_END")
+    statement = parser.last_built()
+    if not isinstance(statement, Ask):
+        hint = " To test an answer, start with `check`." if isinstance(statement, Row) else ""
+        raise KBError(f"This is part of a model, not a question.{hint}", place)
 
 
-def _outer_equals(code: str) -> list[int]:
-    signs, depth = [], 0
-    for mark in re.finditer(r"[(\[{]|[)\]}]|(?<![!<>\\])[=≈]", code):
-        depth += (mark[0] in "([{") - (mark[0] in ")]}")
-        if depth == 0 and mark[0] in "=≈":
-            signs.append(mark.start())
-    return signs
+@cache
+def _lark() -> Lark:
+    return build_parser("kb", start=_STARTS, transformer=_CheckRules(parse))
+
+
+class _CheckRules(StatementRules):
+    def check(self, items: list[Token]) -> Ask:
+        """A claim for each sign at which the text can be cut into a question and an answer."""
+        text, place = READING.get()
+        error = KBError("A check needs an answer, as in: check P(A | B) = 0.25", place)
+        claim = items[0] or ""
+        if re.match(r"\?|(?i:check)\b", claim):
+            raise KBError("`check` is followed by a question, then = and an answer.", place)
+        readings = []
+        for sign in islice(outside_brackets(r"(?<![!<>\\])[=≈]", claim), _MOST_READINGS):
+            try:
+                readings.append(_claim(str(claim), place_of(items[0]), sign.start()))
+            except KBError as failure:
+                error = failure
+        if not readings:
+            raise error
+        return Ask(Check(tuple(readings)), question_text(text), place)
+
+
+def _claim(text: str, place: Position, sign: int) -> Claim:
+    parser = Parser("claim")
+    parser.read_line(*stretch(text, place, 0, sign), "_IS")
+    claim: Claim = parser.read(*stretch(text, place, sign + 1, len(text)))
+    return claim

@@ -8,13 +8,13 @@ from typing import Any
 
 from lark import Token
 
-from problog_lite.errors import KBError, Position
+from problog_lite.errors import Fix, KBError, Position, Span
 from problog_lite.exact.numbers import ZERO, read_decimal
 from problog_lite.language import syntax
+from problog_lite.language.brackets import check_nesting
 from problog_lite.language.hints import DECIMAL_COMMA, RAISED_POINT
 from problog_lite.language.spelling import RESERVED, normal_name, unquoted
 from problog_lite.language.syntax import Cell, Expression, Given, Name, Sentence
-from problog_lite.language.syntax_errors import check_nesting
 from problog_lite.language.terms import Compound, atom_name
 
 # The text being parsed, and where it starts. Lark gives its callbacks only offsets in that text.
@@ -191,7 +191,9 @@ def _atom(text: str, place: Position) -> Name:
 def _refuse_a_raised_point(left: syntax.Numeral, sign: Token, right: syntax.Numeral) -> None:
     is_tight = right.place.offset == left.place.offset + len(left.text) + 1
     if is_tight and RAISED_POINT.fullmatch(f"{left.text}{sign}{right.text}"):
-        raise KBError(f"Write a decimal point: {left.text}.{right.text}", place_of(sign))
+        place = place_of(sign)
+        fix = Fix(Span(place, place.offset + 1), ".")
+        raise KBError(f"Write a decimal point: {left.text}.{right.text}", place, fix)
 
 
 def _refuse_comma_beside_or(items: Sequence[Any]) -> None:

@@ -1,6 +1,13 @@
-"""Cut a text into statements, and sort each into a clause, a line or a block of rows.
+"""The scanner: where each statement of `grammar/kb.lark` ends, and of which kind it is.
 
-Line ends, `%` and `=<` mean different things in the three, so no single lexer can do this.
+Line ends, `%` and `=<` mean different things in a clause, a line and a row, so Lark's lexer
+cannot do this alone.
+
+>>> source = Source("", "0.3::a. % a fact\\nP(a) = 30%  # a row")
+>>> first = cut_statement(source, 0)
+>>> second = cut_statement(source, next_start(source, first.end))
+>>> first.kind, first.text, second.kind, second.text
+('clause', '0.3::a.', 'line', 'P(a) = 30%')
 """
 
 import re
@@ -10,30 +17,25 @@ from typing import Literal
 from msgspec import Struct
 
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.language.grammar import keywords
+from problog_lite.language.brackets import QUOTED as QUOTED
+from problog_lite.language.brackets import outside_brackets
+from problog_lite.language.brackets import without_quotes as without_quotes
+from problog_lite.language.grammar import keywords, pattern
 
-# No quote opens inside an unclosed one, so that a long line of them is scanned only once.
-QUOTED = (
-    r"""(?<!\\)(?:"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+')"""
-    r"|“[^“”\n]*+”|‘[^‘’\n]*+’"
-)
 KEYWORDS = keywords()
-LABEL = re.compile(
-    r"(\w[\w.]{0,80}+) *+"
-    r"(?:[\[(] *+([0-9]++\.?[0-9]*+|\.[0-9]++) *+(?i:points?|pts?\.?|p|marks?)? *[\])] *)?:(?![:-])"
-)
-BLOCK_END = re.compile(r"(?im)end(?: +(?:table|joint))?(?:\.(?![0-9])|(?=[^\S\n]*+(?:$|#|/\*)))")
+LABEL = re.compile(pattern("LABEL"))
+BLOCK_END = re.compile(pattern("BLOCK_END"))
 # The start of a line that can be neither a row of a block nor the rest of a clause.
 NEW_STATEMENT = re.compile(
     r"Pr?[(\[][^\n]*[)\]][^\S\n]*+=|(?:table|check|steps) +[PI]r?[(\[]|var +\w+ *\{"
     r"|joint +[^\W\d]\w*+, *[^\W\d]\w*+(?:, *[^\W\d]\w*+)*+ *(?m:$)"
 )
 
-_BLOCK_COMMENT = r"/\*(?s:.*?)\*/"
+_HASH, _PERCENT, _SLASHES = map(pattern, ("COMMENT", "PROLOG_COMMENT", "SLASH_COMMENT"))
+_BLOCK_COMMENT = pattern("BLOCK_COMMENT")
 _COMMENTS = rf"(?P<quoted>{QUOTED})|(?P<comment>{_BLOCK_COMMENT}|%s)|(?P<unclosed>/\*)"
-_SLASHES = r"(?m:^)[^\S\n]*+//.*"
-_GAP = re.compile(rf"(?:{_SLASHES}|\n|[^\S\n]+|[#%].*|{_BLOCK_COMMENT})*+")
-_PROBLOG_GAP = re.compile(rf"(?:\s+|%.*|{_BLOCK_COMMENT})*+")
+_GAP = re.compile(rf"(?:{_SLASHES}|\n|[^\S\n]+|{_HASH}|{_PERCENT}|{_BLOCK_COMMENT})*+")
+_PROBLOG_GAP = re.compile(rf"(?:\s+|{_PERCENT}|{_BLOCK_COMMENT})*+")
 # Most clauses fit on a line and hold no quote or comment, so they need no closer look.
 _PLAIN = r"(?:[^\n.#%/'\"“‘]|\.[0-9]|/(?!\*))*+"
 _BEFORE_NECK = r"[^\n.:?]*+(?:\.[0-9][^\n.:]*+)*+:[-:]"
@@ -41,13 +43,13 @@ _SIMPLE_FACT = r"[a-z]\w++(?:\((?:[\w, ]|\([\w, ]*+\))*+\))?\.(?!\w)"
 _PLAIN_CLAUSE = re.compile(rf"(?={_BEFORE_NECK}|{_SIMPLE_FACT}){_PLAIN}\.")
 _CLAUSE_STOP = r"|=\.\.|(?P<stop>\.(?![0-9]))"
 # These are compiled on first use, since a file seldom needs them all.
-_PROBLOG_MARKS = _COMMENTS % "%.*" + _CLAUSE_STOP
-_CLAUSE_MARKS = _COMMENTS % f"[%#].*|{_SLASHES}" + _CLAUSE_STOP
-_OPENING_MARKS = _COMMENTS % "#.*" + _CLAUSE_STOP + r"|(?P<newline>\n)"
-_ROW_MARKS = _COMMENTS % "#.*" + r"|(?P<newline>\n)"
+_PROBLOG_MARKS = _COMMENTS % _PERCENT + _CLAUSE_STOP
+_CLAUSE_MARKS = _COMMENTS % f"{_HASH}|{_PERCENT}|{_SLASHES}" + _CLAUSE_STOP
+_OPENING_MARKS = _COMMENTS % _HASH + _CLAUSE_STOP + r"|(?P<newline>\n)"
+_ROW_MARKS = _COMMENTS % _HASH + r"|(?P<newline>\n)"
 _LINE_MARKS = (
     _COMMENTS
-    % r"#.*|(?m:^)[^\S\n]*+(?:%|//).*"
+    % rf"{_HASH}|(?m:^)[^\S\n]*+{_PERCENT}|{_SLASHES}"
     + r"|(?P<open>[(\[{⟨]|(?<==)[^\S\n]*+<)|(?P<close>[)\]}⟩])|(?P<angle>(?<!-)>)"
     r"|(?<![\w.])[0-9]++\.(?=[^\S\n]++(?:[-+−*×·^0-9]|/(?![*/])))"  # The point in `1. - p`.
     r"|(?P<stop>\.(?=\s|[#%]|/\*|$))|(?P<newline>\n)"
@@ -55,9 +57,12 @@ _LINE_MARKS = (
 _PROBABILITY = r"(?<!\w)(?:P|Pr|I)\s*[(\[]"
 _ASKED = re.compile(rf"[?(+−-]|\.?[0-9]|{_PROBABILITY}|p\s*\[|.*{_PROBABILITY}")
 _HEAD = re.compile(rf"(?!{_PROBABILITY})\w++(?:\([^=∣│]*\))?")
-_NECK_NEXT = re.compile(_GAP.pattern + "(?::-|<-)")
-_KEYWORD = re.compile(rf"(?i:{'|'.join(KEYWORDS)})(?![\w(.])")
-_GRAPH_SIGN = re.compile(r"->|→|_\|\|?_|[⊥⫫⟂]")
+_NECK_NEXT = _GAP.pattern + "(?::-|<-)"
+_FIRST_WORD = re.compile(r"\w++(?![(.])")
+_ARROW, _PERPENDICULAR = re.compile(pattern("_ARROW")), re.compile(pattern("_PERPENDICULAR"))
+_CHECK = re.compile(pattern("_CHECK"))
+_NEXT_STATEMENT = rf"(?m)^[^\S\n]*+(?={NEW_STATEMENT.pattern}|Pr?\(.*\)$)"
+_BLOCK_ENDING = rf"{_NEXT_STATEMENT}|^[^\S\n]*+(?i:end)\b.*"
 
 
 class UnfinishedError(KBError):
@@ -84,6 +89,14 @@ class Piece(Struct, frozen=True, gc=False):
     end: int
 
 
+class ScannedToken(Struct, frozen=True, gc=False):
+    """A terminal of the grammar that comes from this scanner, with what has been read of it."""
+
+    type: str
+    place: Position
+    value: object = None
+
+
 def next_start(source: Source, offset: int, problog_only: bool = False) -> int:
     """Where the next statement starts, past any space and comments."""
     gap = (_PROBLOG_GAP if problog_only else _GAP).match(source.text, offset)
@@ -93,7 +106,7 @@ def next_start(source: Source, offset: int, problog_only: bool = False) -> int:
     return gap.end()
 
 
-def cut_statement(source: Source, start: int, problog_only: bool) -> Piece:
+def cut_statement(source: Source, start: int, problog_only: bool = False) -> Piece:
     if plain := _PLAIN_CLAUSE.match(source.text, start):
         return Piece("clause", Position(source, start), plain[0], plain.end())
     if problog_only or _starts_clause(source, start):
@@ -123,6 +136,22 @@ def cut_line(source: Source, start: int) -> Piece:
     )
 
 
+def cut_block(source: Source, heading: Piece) -> tuple[list[Piece], int]:
+    """The rows under a heading, and the offset past their `end`."""
+    rows: list[Piece] = []
+    offset, ruling = heading.end, re.compile(pattern("RULING"))
+    while (offset := next_start(source, offset)) < len(source.text):
+        if end := BLOCK_END.match(source.text, offset):
+            return rows, end.end()
+        row = cut_row(source, offset)
+        if NEW_STATEMENT.match(row.text):
+            raise KBError(f"This block needs an `end` before line {row.place.line}.", heading.place)
+        if not ruling.fullmatch(row.text):
+            rows.append(row)
+        offset = row.end
+    raise UnclosedBlockError("This block needs an `end`, on a line of its own.", heading.place)
+
+
 def cut_row(source: Source, start: int) -> Piece:
     """A line of a block. Only its last point can be a full stop: `1. 0.` is two numbers."""
     comments: list[tuple[int, int]] = []
@@ -134,9 +163,23 @@ def cut_row(source: Source, start: int) -> Piece:
     return Piece("line", Position(source, start), text.rstrip().removesuffix("."), end)
 
 
-def without_quotes(text: str) -> str:
-    """The text with a plain word of the same length for each quoted one."""
-    return re.sub(QUOTED, lambda quote: "q" * len(quote[0]), text)
+def opening_token(text: str) -> str | None:
+    """The token that tells the parser that a line holds arcs, or independence as `A ⊥ B`."""
+    code = without_quotes(text)
+    if _ARROW.search(code):
+        return "_ARCS"
+    return "_INFIX" if _PERPENDICULAR.search(code) and not _CHECK.match(text) else None
+
+
+def next_clear_start(text: str, start: int, end: int) -> int | None:
+    """After an error: the first line between the offsets that clearly starts a statement."""
+    line = re.compile(_NEXT_STATEMENT).search(text, start, end)
+    return line.start() if line else None
+
+
+def block_ending(text: str, start: int) -> re.Match[str] | None:
+    """After an error: the next `end` line, or else the blanks before a clear start."""
+    return re.compile(_BLOCK_ENDING).search(text, start)
 
 
 def _starts_clause(source: Source, start: int) -> bool:
@@ -149,15 +192,15 @@ def _starts_clause(source: Source, start: int) -> bool:
     has_stop = source.text.startswith(".", end)
     if re.search(r"::|:-|<-(?![0-9.])", text):
         return True
-    if not has_stop and _HEAD.fullmatch(text) and _NECK_NEXT.match(source.text, end):
+    if not has_stop and _HEAD.fullmatch(text) and re.compile(_NECK_NEXT).match(source.text, end):
         return True
     if re.match(r"p\s*\(", text):
         is_open = text.count("(") > text.count(")") and not re.search("[|∣│]", text)
         return is_open or (has_stop and _is_atom_p(text))
-    if _KEYWORD.match(text):
+    if (word := _FIRST_WORD.match(text)) and word[0].casefold() in KEYWORDS:
         return has_stop and text.isidentifier()
     code = text.partition("%")[0]
-    return not (_ASKED.match(code) or _GRAPH_SIGN.search(code))
+    return not (_ASKED.match(code) or _ARROW.search(code) or _PERPENDICULAR.search(code))
 
 
 def _opening(source: Source, start: int) -> tuple[str, int]:
@@ -171,12 +214,9 @@ def _opening(source: Source, start: int) -> tuple[str, int]:
 
 def _is_atom_p(text: str) -> bool:
     """Whether `p(...)` followed by a full stop is a fact, and not a row or a question."""
-    outside_lists, depth = [], 0
-    for part in re.split(r"([][])", text):
-        depth += (part == "[") - (part == "]")
-        outside_lists += [part] * (depth <= 0)
+    code = "".join(part[0] for part in outside_brackets(r"[^][]+", text, "[]"))
     return text.endswith(")") and not re.search(
-        r"[|∣│~¬!∧∨∩∪&]|\\\+|\b(?:not|and|or|given)\s|\)\s*[-+*/=×·]", "".join(outside_lists)
+        r"[|∣│~¬!∧∨∩∪&]|\\\+|\b(?:not|and|or|given)\s|\)\s*[-+*/=×·]", code
     )
 
 
@@ -190,10 +230,10 @@ def _cut_clause(source: Source, start: int, problog_only: bool) -> Piece:
 
 
 def _marks(
-    pattern: str, source: Source, start: int, comments: list[tuple[int, int]]
+    marks: str, source: Source, start: int, comments: list[tuple[int, int]]
 ) -> Iterator[re.Match[str]]:
-    """The pattern's matches, but for comments, whose spans are added to `comments`."""
-    for mark in re.compile(pattern).finditer(source.text, start):
+    """The matches of `marks`, but for comments, whose spans are added to `comments`."""
+    for mark in re.compile(marks).finditer(source.text, start):
         if mark.lastgroup == "unclosed":
             raise UnclosedCommentError(Position(source, mark.start()))
         if mark.lastgroup == "comment":

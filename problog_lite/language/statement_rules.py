@@ -6,22 +6,34 @@ from typing import Any, Literal
 
 from lark import Token, Tree
 from msgspec import Struct
+from msgspec.structs import replace
 
 from problog_lite.errors import KBError, Position
+from problog_lite.exact.numbers import read_decimal
 from problog_lite.language import asks, syntax
 from problog_lite.language.arcs import Group, read_chain
+from problog_lite.language.hints import RUN_ON
 from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
 from problog_lite.language.spelling import normal_name
+from problog_lite.language.splitting import Piece, ScannedToken
 from problog_lite.language.syntax import Cell, Name, Span
 
 Rule = Callable[[Any, list[Any]], Any]
 
 
-class Header(Struct, frozen=True):
+class Heading(Struct, frozen=True):
     """The first line of a `table`, which has a subject, or of a `joint`, which has none."""
 
     subject: Name | None
     columns: tuple[Name, ...]
+
+
+class Block(Struct, frozen=True):
+    """A block whose rows are still text, so that an error in one does not hide the others."""
+
+    heading: Heading
+    rows: tuple[Piece, ...]
+    span: Span
 
 
 def _building(kind: Callable[..., Any], *fixed: Any) -> Rule:
@@ -33,6 +45,19 @@ def _shape(kind: Literal["independencies", "parameters", "factorize", "polytree"
 
 
 class StatementRules(SentenceRules):
+    def file(self, items: list[Any]) -> list[asks.Statement | Block]:
+        return [item.value if isinstance(item, ScannedToken) else item for item in items]
+
+    def block(self, items: list[Any]) -> Block:
+        heading, *rows, end = items
+        return Block(heading, tuple(row.value for row in rows), end.value)
+
+    def cells(self, items: list[Cell]) -> list[Cell]:
+        return items
+
+    def cell(self, items: list[Token]) -> Cell:
+        return Cell(READING.get()[0][items[0].start_pos : items[-1].end_pos], place_of(items[0]))
+
     def row(self, items: list[Any]) -> syntax.Row:
         (subject, *others), givens = items[0].events, items[0].givens
         if others or isinstance(subject, syntax.Or) or len(syntax.mentions(subject)) > 1:
@@ -80,22 +105,51 @@ class StatementRules(SentenceRules):
     def braced(self, items: list[Any]) -> Group:
         return Group(items[0], has_braces=True)
 
-    def table_header(self, items: list[syntax.Probability]) -> Header:
+    def table_heading(self, items: list[syntax.Probability]) -> Heading:
         subject, *others = _bare(items[0].events)
         if others:
             raise KBError("A table is for one variable. For several, use `joint`.", others[0].place)
-        return Header(subject, _bare(items[0].givens))
+        return Heading(subject, _bare(items[0].givens))
 
-    def joint_header(self, items: list[Any]) -> Header:
+    def joint_heading(self, items: list[Any]) -> Heading:
         if not isinstance(items[0], syntax.Probability):
-            return Header(None, items[0])
+            return Heading(None, items[0])
         if items[0].givens:
             raise KBError("A joint distribution has no conditions.", items[0].givens[0].place)
-        return Header(None, _bare(items[0].events))
+        return Heading(None, _bare(items[0].events))
+
+    def lone_ask(self, items: list[Any]) -> asks.Ask:
+        label, _, ask = items
+        assert isinstance(ask, asks.Ask)
+        if label is None:
+            return ask
+        points = read_decimal(label.value["points"] or "1")
+        return replace(ask, label=label.value["label"], points=points)
 
     def ask(self, items: list[Any]) -> asks.Ask:
+        ask = self.lone_ask(items)
+        first = items[0] or items[1]
+        _refuse_stray_arithmetic(ask, first.place if first else ask.place)
+        return ask
+
+    def inquiry(self, items: list[Any]) -> asks.Ask:
+        question, suffix, unknown = items
         text, place = READING.get()
-        return asks.Ask(_generic(items[0]), question_text(text), place, *items[1])
+        written = question_text(text[: unknown.start_pos] if unknown else text)
+        return asks.Ask(_generic(question), written, place, *suffix)
+
+    def query(self, items: list[Any]) -> asks.Ask:
+        # Many files need no parser of clauses, which takes milliseconds to load.
+        from problog_lite.language.queries import read_query
+
+        return read_query(*READING.get())
+
+    def claim(self, items: list[Any]) -> asks.Claim:
+        ask, answer, (bindings, within) = items
+        if answer is None:
+            raise KBError("The answer is missing.")
+        ask = replace(ask, bindings=ask.bindings + bindings, within=within or ask.within)
+        return asks.Claim(ask, Cell(answer.rstrip(), place_of(answer)))
 
     def suffix(self, items: list[Any]) -> tuple[Any, Any]:
         return items[0] or (), items[1]
@@ -168,11 +222,11 @@ class StatementRules(SentenceRules):
     def perpendicular(self, items: list[Any]) -> asks.Independence:
         return self.independence([items[:2], items[2]])
 
-    def infix(self, items: list[Any]) -> asks.Ask:
-        mode, claim, suffix = items
-        if mode:
-            claim = asks.Draw(claim) if mode.lower() == "draw" else asks.Numerically(claim)
-        return self.ask([claim, suffix])
+    def infix(self, items: list[Any]) -> Any:
+        mode, claim = items
+        if mode is None:
+            return claim
+        return asks.Draw(claim) if mode.lower() == "draw" else asks.Numerically(claim)
 
     def sides(self, items: list[Any]) -> list[tuple[Name, ...]]:
         sides = [item for item in items if item is not None]
@@ -205,6 +259,30 @@ def _generic(item: Any) -> Any:
 
 def question_text(text: str) -> str:
     return " ".join(text.split()) if "\n" in text else text.strip()
+
+
+def _refuse_stray_arithmetic(ask: asks.Ask, start: Position) -> None:
+    """What is left of a mistyped statement may read as a sum, and the model would go without it."""
+    if not isinstance(ask.question, asks.Evaluate):
+        return
+    if start == ask.place and ask.text[0] in "+-−–":
+        raise KBError(f"This line starts with a sign. {RUN_ON}", start)
+    expression = ask.question.expression
+    if _holds_probability(expression) or (
+        isinstance(expression, syntax.Operation) and not ask.label
+    ):
+        return
+    if ask.label:
+        fix = "A clause is written 0.3::a. or a :- b. and a command has no colon."
+        raise KBError(f"{ask.label}: reads as a label, but no question follows. {fix}", start)
+    fix = "Ask for a probability as P(A), and write a label as 1: P(A)."
+    raise KBError(f"{ask.text[:40]} alone is not a question. {fix}", ask.place)
+
+
+def _holds_probability(expression: syntax.Expression) -> bool:
+    if isinstance(expression, syntax.Operation):
+        return any(map(_holds_probability, expression.operands))
+    return isinstance(expression, syntax.Probability)
 
 
 def _span() -> Span:

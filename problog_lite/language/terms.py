@@ -239,7 +239,7 @@ def _real_text(number: Number) -> str:
         # ProbLog would round a third. `1r3` keeps different numbers apart.
         return fraction_text(number).replace("/", "r")
     if not number or Fraction(1, 10_000) <= abs(number) < 10**16:
-        return decimal + ".0" * (number.denominator == 1)
+        return f"{decimal}.0" if number.denominator == 1 else decimal
     digits, _, exponent = format(Decimal(decimal), "e").partition("e")
     return f"{digits.rstrip('0').rstrip('.')}e{int(exponent):+03}"
 

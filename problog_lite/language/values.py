@@ -46,9 +46,9 @@ def value_index(name: str, values: Values, value: str, place: Position | None = 
     if values == TRUE_FALSE:
         fix = f"To give it other values, add: var {name_text(name)} {{{value_text(value)}, ...}}"
         raise IncompleteError(f"{name} is true/false, so it has no value {value}. {fix}", place)
-    listed = ", ".join(values[:12]) + ", ..." * (len(values) > 12)
-    message = f"{name} has no value {value}.{suggestion(value, values)} Its values are {listed}."
-    raise KBError(message, place)
+    shown = ", ".join([*values[:12], "..."] if len(values) > 12 else values)
+    hint = suggestion(value, values)
+    raise KBError(f"{name} has no value {value}.{hint} Its values are {shown}.", place, hint)
 
 
 def unclear_order(

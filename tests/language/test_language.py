@@ -4,7 +4,9 @@ import pytest
 from sympy import Rational, Symbol
 
 import problog_lite
-from problog_lite.language.reading import is_unfinished
+from problog_lite.errors import Source
+from problog_lite.language.reading import read_statements
+from problog_lite.language.splitting import UnfinishedError
 
 PRIOR = "P(A) = 0.3\n"
 MODEL = PRIOR + "P(B | A) = 0.9\nP(B | ~A) = 0.2\n"
@@ -214,4 +216,5 @@ def test_labels(start, label, points):
 
 @pytest.mark.parametrize("text", ["table P(A)\n0.3", "P(A,", "a :- b,", "/* a", "P(A) /* a"])
 def test_a_prompt_waits_for_the_rest(text):
-    assert is_unfinished(text)
+    _, errors = read_statements(Source("", text))
+    assert any(isinstance(error, UnfinishedError) for error in errors)
