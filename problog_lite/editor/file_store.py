@@ -20,10 +20,10 @@ from problog_lite.questions import file_commands
 class FileStore:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
-        self._stamps: dict[str, object] = {}  # How each file looked when it was last noticed.
+        self._stamps: dict[str, Hashable] = {}  # How each file looked when last noticed.
         self._versions: dict[str, FileVersion] = {}  # Each file as last read or written.
         self._written: dict[str, tuple[Hashable, bytes]] = {}  # With the id of the model.
-        self._broken: dict[str, KBError] = {}  # Why a changed file could not be read again.
+        self._broken: dict[str, KBError] = {}  # Why a changed file could not be reloaded.
         self._saved_changes: ChangeLog | None = None
         # What each version was saved as, so that `undo` does not change where `save` goes.
         self._saved_as: dict[FileVersion, FileVersion] = {}
@@ -99,18 +99,18 @@ class FileStore:
         if not files.extension(path) and not self.is_loaded(path):
             path += ".kb"
         self._refuse_overwriting(path, overwrite)
-        notes, again = self._write(path)
+        notes, saved = self._write(path)
         content = files.read_bytes(path)
         self._saved_changes = state.changes
-        if again:
+        if saved:
             if latest.loaded.path:  # Saving under a new name leaves the old file to itself.
                 self._written.pop(os.path.realpath(latest.loaded.path), None)
             self._stamps[path] = _stamp(path)
-            self._saved_as[latest] = FileVersion(again, content)
+            self._saved_as[latest] = FileVersion(saved, content)
             self._record(path, self._saved_as[latest])
             self.workspace.mark_saved(self._saved_as[latest])
         self._written[os.path.realpath(path)] = state.model_id, content
-        return [*notes, *self._evidence_notes(again), f"Saved {path}."]
+        return [*notes, *self._evidence_notes(saved), f"Saved {path}."]
 
     def _record(self, path: str, file: FileVersion) -> None:
         self._versions[os.path.realpath(path)] = file
@@ -135,12 +135,12 @@ class FileStore:
         is_own = self.is_loaded(path) and not catalogue.is_foreign(path)
         if extension in (".kb", ".pl") or is_own:
             is_problog = self._latest.loaded.model.problog_only if is_own else extension == ".pl"
-            if again := self._read_back(path, is_problog):
-                assert again.source
-                text = again.source.text
+            if saved := self._read_back(path, is_problog):
+                assert saved.source
+                text = saved.source.text
                 is_windows = b"\r\n" in file.content and file.loaded.source
                 files.write_text(path, text.replace("\n", "\r\n") if is_windows else text)
-                return (), again
+                return (), saved
         if is_own:
             raise KBError(f"{path} cannot hold what was typed. Save it as a .kb file.")
         raise_all(errors_in(model))
@@ -159,15 +159,13 @@ class FileStore:
 
             text = as_kb(text, model.clauses)
         try:
-            again = loading.read_text(Source(path, text), is_problog, lenient=True)
+            saved = loading.read_text(Source(path, text), is_problog, lenient=True)
         except KBError:
             if was_problog:
                 return None
             raise
-        is_alike = len(again.model.definitions) == len(model.definitions)
-        if was_problog and not is_alike:
-            return None
-        return replace(again, path=path)
+        is_alike = len(saved.model.definitions) == len(model.definitions)
+        return replace(saved, path=path) if is_alike or not was_problog else None
 
     def _refuse_overwriting(self, path: str, overwrite: bool) -> None:
         target = os.path.realpath(path)
@@ -194,7 +192,8 @@ class FileStore:
         return self._written.get(target) == (self.workspace.state.model_id, content)
 
 
-def _stamp(path: str) -> object:
+def _stamp(path: str) -> tuple[int, int, int] | None:
+    """It differs once the file has been written. None for a pipe or a missing file."""
     with suppress(OSError):
         status = os.stat(path)
         if os.path.isfile(path):

@@ -24,7 +24,7 @@ _COMMAND = re.compile(rf"(?i)\s*(save!|{'|'.join(COMMANDS)})(?:\s+(.*))?")
 # These words are names too, in an arc, a clause, a label or an independence question.
 _AS_A_NAME = re.compile(r"[,;:(\[]|<-|\.(?:\s|$)|[^\"'“‘]*?(?:->|→|:-|::|_\|\|?_|[⊥⫫⟂])")
 _BLOCK = re.compile(r"(?i)\s*(?:table|joint)\s+[^\s:]")
-_FRESH = re.compile(rf"(?:Pr?|I)[(\[].*[)\]]\.?$|(?i:{'|'.join(keywords())})(?: +[^\s,;.(]|$)")
+_STARTS = re.compile(rf"(?:Pr?|I)[(\[].*[)\]]\.?$|(?i:{'|'.join(keywords())})(?: +[^\s,;.(]|$)")
 _RUNS_ON = re.compile(r"\s*(?:[,;]|:-|<-|\.(?![0-9]))")
 
 
@@ -75,16 +75,16 @@ class LineBuffer:
                 return
         self._lines.append(line)
         # Reading again after every line of a long table or comment would take quadratic time.
-        if not (self._parsed and self._stays_open(line, self._parsed)):
+        if not (self._parsed and self._cannot_close(line, self._parsed)):
             self._parsed = self._parse(self._lines)
             if not (self._parsed.has(UnfinishedError) or self._parsed.has(MissingStopError)):
-                yield self._taken(self._parsed)
+                yield self._release(self._parsed)
 
     def flush(self) -> Iterator[ParsedLines]:
         if self._lines:
-            yield self._taken(self._parse(self._lines))
+            yield self._release(self._parse(self._lines))
 
-    def _taken(self, parsed: ParsedLines) -> ParsedLines:
+    def _release(self, parsed: ParsedLines) -> ParsedLines:
         self._lines, self._parsed = [], None
         return parsed
 
@@ -92,21 +92,23 @@ class LineBuffer:
         return ParsedLines(*read_statements(Source(self.name, "\n".join(lines), self._first)))
 
     def _continues(self, line: str, parsed: ParsedLines) -> bool:
+        """Whether the line belongs to the held ones."""
         if parsed.has(UnclosedCommentError):
             return True
-        if not parsed.has(UnfinishedError):
+        if not parsed.has(UnfinishedError):  # A clause that lacks only its full stop.
             return bool(_RUNS_ON.match(line))
         text = line.strip()
         if _BLOCK.match(self._lines[0]):
             is_question = text.startswith(("P(", "I(")) and len(self._lines) > 1
             return not (NEW_STATEMENT.match(text) or is_question or text in COMMANDS)
         is_clause = bool(re.search(":[-:]", text))
-        if is_clause or NEW_STATEMENT.match(text) or _FRESH.match(text) or _COMMAND.fullmatch(text):
+        starts = NEW_STATEMENT.match(text) or _STARTS.match(text) or _COMMAND.fullmatch(text)
+        if is_clause or starts:
             joined = self._parse([*self._lines, line])
             return not joined.errors or (is_clause and text.endswith((";", ",", ":-")))
         return True
 
-    def _stays_open(self, line: str, parsed: ParsedLines) -> bool:
+    def _cannot_close(self, line: str, parsed: ParsedLines) -> bool:
         if parsed.has(UnclosedCommentError):
             return "*/" not in line
         return parsed.has(UnclosedBlockError) and not BLOCK_END.search(line)

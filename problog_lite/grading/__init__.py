@@ -1,1 +1,1 @@
-"""Mark answers: one with `check`, or a class's on a sheet."""
+"""Mark answers: one with `check` (see `marking`), or a whole class's (see `class_marking`)."""
