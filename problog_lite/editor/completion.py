@@ -10,25 +10,15 @@ from msgspec import Struct
 
 from problog_lite.editor.line_buffer import COMMANDS
 from problog_lite.editor.session import Session
-from problog_lite.language.grammar import keywords
+from problog_lite.language.grammar import keywords, words_after
 from problog_lite.language.spelling import name_text, value_text
 from problog_lite.model.loading import examples
+from problog_lite.questions.kind import Topic
 
 _OFFERED = 200
 _FILE_COMMAND = re.compile(r"\s*(load|save!?)\s+(.*)")
 _LAST_WORD = re.compile(r'(?:(?<![^\s(,=|~])"[^"]*|(?<!\w)\w*)$')
 _BEFORE_VALUE = re.compile(r'(?<!\w)(?:(\w+)|"([^"]*)")\s*!?=\s*$')
-_OWN_WORDS = {
-    "show": ("ground",),
-    "forget": ("all",),
-    "best": ("observation", "for"),
-    "sample": ("samples", "seed", "using"),
-    "check": ("within",),
-}
-_METHODS = {
-    "steps": ("enumeration", "elimination", "polytree", "clustering"),
-    "sample": ("prior", "rejection", "weighting", "gibbs"),
-}
 
 
 class Candidate(Struct, frozen=True):
@@ -53,13 +43,11 @@ def _words(session: Session, before: str) -> Iterable[str]:
     if session.is_in_quiz:
         return ("yes", "no", "steps", "skip", "quit")
     if words == ["help"]:
-        from problog_lite.editor.help import topics
-
-        return topics()
-    if words[:1] == ["set"]:
-        return ("nilsson", "russell-norvig") if words[1:] else ("rules",)
-    if words[-1:] == ["by"]:
-        return _METHODS.get(words[0], ())
+        return _topics()
+    if words == ["set"]:
+        return words_after("set")
+    if words[:1] == ["set"] or words[-1:] == ["by"]:
+        return _choices(words[0])
     tabled = model.names.tabled
     if tested := _BEFORE_VALUE.search(before):
         wanted = (tested[1] or tested[2]).casefold()
@@ -70,8 +58,21 @@ def _words(session: Session, before: str) -> Iterable[str]:
         return [*COMMANDS, *keywords(), *names]
     if before.count("(") > before.count(")"):
         return [*names, "otherwise"] if before.rstrip().endswith("|") else names
-    names += _OWN_WORDS.get(words[0], ())
-    return [*names, "where"] if model.params else names
+    # In the grammar, `within` may follow any question. It matters only to one that is marked.
+    own = ("within",) if words[0] == "check" else words_after(words[0]) or _choices(words[0])
+    return [*names, *own, "where"] if model.params else [*names, *own]
+
+
+def _choices(keyword: str) -> tuple[str, ...]:
+    """Words that are a question's own and not the grammar's, such as its methods."""
+    topic = _topics().get(keyword) if keyword in keywords() else None
+    return topic.choices if topic else ()
+
+
+def _topics() -> dict[str, Topic]:
+    from problog_lite.editor.help import topics  # It imports every question.
+
+    return topics()
 
 
 def _paths(typed: str) -> list[Candidate]:
