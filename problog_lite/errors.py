@@ -71,6 +71,10 @@ class Span(Struct, frozen=True, gc=False):
     def text(self) -> str:
         return self.place.source.text[self.place.offset : self.end]
 
+    @property
+    def end_place(self) -> Position:
+        return Position(self.place.source, self.end)
+
 
 class Fix(Struct, frozen=True):
     """An edit that mends a mistake. With an empty `span`, it inserts."""

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 from problog_lite.errors import IncompleteError, KBError, Position, suggestion
 from problog_lite.exact.numbers import Number, bounded, power, probability
-from problog_lite.language.hints import lookalike_hint
+from problog_lite.language.hints import lookalike_hint, slip_fix
 from problog_lite.language.syntax import Expression, Numeral, Probability, Symbol
 
 Symbols = Mapping[str, Number]
@@ -58,7 +58,7 @@ def apply(sign: str, left: Number, right: Number) -> Number:
 def symbol_value(name: str, symbols: Symbols, place: Position | None = None) -> Number:
     if name not in symbols:
         if hint := lookalike_hint(name):
-            raise KBError(hint, place)
+            raise KBError(hint, place, place and slip_fix(place))
         fix = suggestion(name, symbols) or f" To make it a symbol, add: param {name}"
         raise IncompleteError(f"{name} is not a number or a declared symbol.{fix}", place, fix)
     return symbols[name]

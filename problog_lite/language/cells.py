@@ -11,22 +11,24 @@ from problog_lite.language.lines import Parser
 from problog_lite.language.splitting import Piece
 from problog_lite.language.syntax import Cell
 
-_OPEN = re.compile(pattern("CELL_OPEN"))
-_CELLS = re.compile(
-    f"((?:{pattern('CELL_TEXT')}|{pattern('CELL_CLOSE')})++)|{pattern('_SEPARATOR')}"
+_TEXT, _OPEN, _CLOSE, _SEPARATOR = map(
+    pattern, ("CELL_TEXT", "CELL_OPEN", "CELL_CLOSE", "_SEPARATOR")
 )
+_TOKENS = re.compile(f"(?:{_TEXT}|{_CLOSE})+(?P<cell>)|{_SEPARATOR}|{_OPEN}(?P<nested>)")
 # A double bar is a ruling, as between the parents and the numbers.
 _EMPTY_CELL = re.compile(r"[,;]\s*+[,;]|[|∣│]\s++[|∣│]")
 _CLOSERS = {"<": ">", "⟨": "⟩", "[": "]"}
 
 
 def cells_of(line: Piece) -> list[Cell]:
-    cells: list[Cell]
-    if _OPEN.search(line.text):
-        cells = Parser("cells").read(line.text, line.place)
-    else:  # Large tables hold no brackets, and the rule's terminals alone read them much quicker.
-        found = _CELLS.finditer(line.text)
-        cells = [Cell(each[1], _at(line, each.start())) for each in found if each[1]]
+    """By the rule `cells`. Unless brackets nest, its terminals alone do it, and much quicker."""
+    cells: list[Cell] = []
+    for token in _TOKENS.finditer(line.text):
+        if token.lastgroup == "cell":
+            cells.append(Cell(token[0], _at(line, token.start())))
+        elif token.lastgroup == "nested":
+            cells = Parser("cells").read(line.text, line.place)
+            break
     if _EMPTY_CELL.search(line.text):
         _refuse_empty_cells(cells, line)
     return cells

@@ -13,10 +13,24 @@ from functools import cache
 
 from problog_lite.language.parsers import grammar_path
 
+# The prompt takes these too. They are no part of a file.
+PROMPT_COMMANDS = (
+    "new",
+    "load",
+    "reload",
+    "save",
+    "undo",
+    "delete",
+    "help",
+    "quiz",
+    "quit",
+    "exit",
+)
+
 _DEFINITION = r"(?m)^[?!]?(\w+)(?:\.[0-9])?: (.*(?:\n +\|.*)*)"
 _WORD = r'"([a-z]+)"i'
 _REGEX = r"/(?:\\.|[^/\\])+/"
-_TERMINAL_PART = rf" *(?:({_REGEX})|{_WORD}|([A-Z_]+)) *"
+_TERMINAL_PART = rf" *(?:({_REGEX})|{_WORD}|([A-Z_]+)|\() *"
 _STATEMENTS = ("definition", "heading", "_CHECK", "question")
 
 
@@ -67,7 +81,9 @@ def _part_pattern(part: re.Match[str]) -> str:
     regex, word, name = part.groups()
     if name:
         return pattern(name)
-    return f"(?i:{word})" if word else f"(?:{regex[1:-1]})"
+    if word:
+        return f"(?i:{word})"
+    return f"(?:{regex[1:-1]})" if regex else "(?:"
 
 
 @cache

@@ -98,9 +98,10 @@ def slip_fix(place: Position) -> Fix | None:
     span = Span(place, place.offset + 1)
     if re.search(r"=\s*0$", before[-_REACH:]) and re.match(r",[0-9]+(?![0-9.,])", after):
         return Fix(span, ".")
-    # `1½` is not 11/2.
-    plain = _plain_spelling(after[0]) if after and not before[-1:].isdigit() else None
-    return Fix(span, plain) if plain else None
+    plain = _plain_spelling(after[0]) if after else None
+    # A fraction must stand alone: `1½` is not 11/2, nor is `p^½` p^1/2.
+    is_alone = before.rstrip().endswith(("=", "<", ",")) and after[1:].lstrip()[:1] in ",>#"
+    return Fix(span, plain) if plain and (len(plain) == 1 or is_alone) else None
 
 
 def _plain_spelling(letter: str) -> str | None:

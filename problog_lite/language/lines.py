@@ -76,7 +76,7 @@ class Parser:
                 self.push(opening, place)
             if opening != "QUERY":  # That token is the whole text.
                 lexer = LexerThread.from_text(self._run.lexer_thread.lexer, text)
-                for token in lexer.lex(self._state):
+                for token in lexer.lex(self._state):  # type: ignore[no-untyped-call]
                     self._state.feed_token(token)
             return self.push(closing, place)
         except UnexpectedInput as error:

@@ -45,7 +45,7 @@ def _shape(kind: Literal["independencies", "parameters", "factorize", "polytree"
 
 
 class StatementRules(SentenceRules):
-    def file(self, items: list[Any]) -> list[asks.Statement | Block]:
+    def file(self, items: list[Any]) -> list[object]:
         return [item.value if isinstance(item, ScannedToken) else item for item in items]
 
     def block(self, items: list[Any]) -> Block:

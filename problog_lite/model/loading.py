@@ -8,9 +8,19 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite import files, limits
-from problog_lite.errors import IncompleteError, KBError, LimitError, Source, raise_all, suggestion
+from problog_lite.errors import (
+    Diagnostic,
+    IncompleteError,
+    KBError,
+    LimitError,
+    Position,
+    Source,
+    in_order,
+    raise_all,
+    suggestion,
+)
 from problog_lite.formats import catalogue
-from problog_lite.language.asks import Ask, Query
+from problog_lite.language.asks import Ask, Query, Statement
 from problog_lite.language.reading import read_statements
 from problog_lite.model.checking import add_all, errors_in
 from problog_lite.model.model import Model
@@ -23,6 +33,22 @@ class Loaded(Struct, frozen=True):
     source: Source | None = None  # None for another tool's format.
     notes: tuple[str, ...] = ()
     path: str | None = None
+
+
+class Analysis(Struct, frozen=True):
+    """All that could be read of a text, and all that is wrong or doubtful in it."""
+
+    source: Source
+    statements: tuple[Statement, ...]
+    model: Model
+    errors: tuple[KBError, ...]
+    warnings: tuple[Diagnostic, ...] = ()
+
+    @property
+    def diagnostics(self) -> list[Diagnostic]:
+        """In the order of the text. An error of the whole text points at its start."""
+        errors = [error.at(Position(self.source, 0)).diagnostic() for error in self.errors]
+        return sorted([*errors, *self.warnings], key=lambda each: each.span.place.offset)
 
 
 def examples() -> dict[str, Path]:
@@ -67,18 +93,36 @@ def read_file(name: files.FilePath, folder: str = "", lenient: bool = False) -> 
 
 def read_text(source: Source, problog_only: bool = False, lenient: bool = False) -> Loaded:
     """If `lenient`, as at the prompt, the model may be half written."""
+    analysis = analyze(source, problog_only, lenient)
+    raise_all(analysis.errors)
+    model = analysis.model
+    asks = tuple(each for each in analysis.statements if isinstance(each, Ask))
+    return Loaded(model, asks, source, doubts(model.statements, model.clauses))
+
+
+def analyze(source: Source, problog_only: bool = False, lenient: bool = False) -> Analysis:
+    """Read and check a text, as an editor needs it: a mistake is a diagnostic, and is not raised.
+
+    >>> analysis = analyze(Source("rain.kb", "param wet\\nP(Rain) = wett\\nP(Sun) = 0.5"))
+    >>> [(each.span.text, each.fix.replacement) for each in analysis.diagnostics]
+    [('wett', 'wet')]
+    """
+    model = Model(problog_only=problog_only)
     if len(source.text) > limits.FILE_BYTES:
-        raise LimitError(f"This text is larger than the limit of {limits.FILE_BYTES:,} bytes.")
+        message = f"This text is larger than the limit of {limits.FILE_BYTES:,} bytes."
+        return Analysis(source, (), model, (LimitError(message),))
     statements, errors = read_statements(source, problog_only)
     asks = tuple(statement for statement in statements if isinstance(statement, Ask))
-    model = Model(problog_only=problog_only)
     model.queries = [ask.question.clause for ask in asks if isinstance(ask.question, Query)]
     errors += add_all(model, [each for each in statements if not isinstance(each, Ask)])
     # A statement that could not be read may be the very one that seems to be missing.
     may_wait = lenient or bool(errors)
-    errors += [e for e in errors_in(model) if not (may_wait and isinstance(e, IncompleteError))]
-    raise_all([*errors, *_repeated_labels(asks)])
-    return Loaded(model, asks, source, doubts(model.statements, model.clauses))
+    try:
+        errors += [e for e in errors_in(model) if not (may_wait and isinstance(e, IncompleteError))]
+    except KBError as error:
+        errors.append(error)
+    errors += _repeated_labels(asks)
+    return Analysis(source, tuple(statements), model, tuple(in_order(errors)))
 
 
 def _repeated_labels(asks: tuple[Ask, ...]) -> list[KBError]:

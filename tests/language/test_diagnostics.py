@@ -1,0 +1,64 @@
+"""A text with mistakes still gives an editor its diagnostics, their fixes, and its statements."""
+
+import pytest
+
+from problog_lite import limits
+from problog_lite.errors import Source
+from problog_lite.model.loading import analyze
+
+A = "P(A) = 0.3\n"
+# A text, and what applying its one fix gives.
+FIXES = [
+    ("param eps\nP(A) = 1 - esp", "param eps\nP(A) = 1 - eps"),
+    ("var G {low, high}\nP(G = hihg) = 1", "var G {low, high}\nP(G = high) = 1"),
+    (A + "obsrve A", A + "observe A"),
+    (A + "marginls", A + "marginals"),
+    ("tabel P(A)\n0.3\nend", "table P(A)\n0.3\nend"),
+    ("0.3::a  % note\n0.4::b.", "0.3::a.  % note\n0.4::b."),
+    ("a.\nb :- a,\nc :- a.", "a.\nb :- a.\nc :- a."),
+    ("P(A) = 0,35", "P(A) = 0.35"),
+    ("P(A) = 0·35", "P(A) = 0.35"),
+    ("P(A) = ½", "P(A) = 1/2"),
+    (A + "q1: P(A\u200b)", A + "q1: P(A)"),
+]
+
+
+def diagnostics(text):
+    return analyze(Source("test.kb", text)).diagnostics
+
+
+@pytest.mark.parametrize(("text", "mended"), FIXES)
+def test_a_fix_mends_the_text(text, mended):
+    [diagnostic] = diagnostics(text)
+    span = diagnostic.fix.span
+    assert text[: span.place.offset] + diagnostic.fix.replacement + text[span.end :] == mended
+    assert not diagnostics(mended)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["P(A) = 1/50,000", "P(A) = 1½", "P(A) = 0.2^½", 'var G {"very low", b}\nP(G = verylow) = 1'],
+)
+def test_no_fix_is_offered_that_could_be_wrong(text):
+    [diagnostic] = diagnostics(text)
+    assert diagnostic.fix is None
+
+
+def test_a_text_with_errors_gives_what_could_be_read():
+    text = "P(A) = 1.3\r\nP(B | = 0.2)\r\ntable P(C)\r\n 0.5\r\nend\r\n0.3::d.\r\nq1: P(C)"
+    analysis = analyze(Source("test.kb", text))
+    spans = [each.span for each in analysis.diagnostics]
+    assert [(s.place.line, s.place.column, s.end_place.column, s.text) for s in spans] == [
+        (1, 8, 11, "1.3"),
+        (2, 7, 8, "="),
+    ]
+    assert {each.severity for each in analysis.diagnostics} == {"error"}
+    kinds = [type(each).__name__ for each in analysis.statements]
+    assert kinds == ["Row", "TableBlock", "Clause", "Ask"]
+    assert "C" in analysis.model.statements.names
+
+
+def test_an_error_of_the_whole_text_points_at_its_start(monkeypatch):
+    monkeypatch.setattr(limits, "FILE_BYTES", 5)
+    [diagnostic] = diagnostics(A)
+    assert str(diagnostic) == "test.kb:1: This text is larger than the limit of 5 bytes."
