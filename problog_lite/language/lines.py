@@ -7,12 +7,15 @@
 """
 
 import re
+from contextlib import suppress
+from copy import copy
 from functools import cache
 from itertools import islice
 from typing import Any
 
 from lark import Lark, Token, UnexpectedInput
-from lark.lexer import LexerThread
+from lark.lexer import BasicLexer, LexerState
+from lark.utils import TextSlice
 
 from problog_lite.errors import KBError, Position
 from problog_lite.language.asks import Ask, Check, Claim
@@ -75,9 +78,7 @@ class Parser:
             if opening:
                 self.push(opening, place)
             if opening != "QUERY":  # That token is the whole text.
-                lexer = LexerThread.from_text(self._run.lexer_thread.lexer, text)
-                for token in lexer.lex(self._state):  # type: ignore[no-untyped-call]
-                    self._state.feed_token(token)
+                self._take_tokens(text)
             return self.push(closing, place)
         except UnexpectedInput as error:
             raise line_error(offset_of(error, text), self._run, _lark(), text, place) from None
@@ -85,6 +86,12 @@ class Parser:
             raise error.at(place) from None
         finally:
             READING.reset(outer)
+
+    def _take_tokens(self, text: str) -> None:
+        cursor, state = LexerState(TextSlice.cast_from(text)), self._state
+        with suppress(EOFError):
+            while True:
+                state.feed_token(_lexer_in(state.position).next_token(cursor))
 
     def read_line(self, text: str, place: Position, closing: str = "_END") -> Any:
         """Take a statement that is no clause, or the question of a check."""
@@ -124,7 +131,28 @@ def _refuse_a_definition(text: str, place: Position) -> None:
 
 @cache
 def _lark() -> Lark:
-    return build_parser("kb", start=_STARTS, transformer=_CheckRules(parse))
+    return build_parser("kb", start=_STARTS, lexer="basic", transformer=_CheckRules(parse))
+
+
+@cache
+def _lexer_in(state: int) -> BasicLexer:
+    """The lexer of the terminals that can come next, as in Lark's contextual lexer.
+
+    That one prepares all its lexers at once, which would be a twentieth of a homework run.
+    """
+    table = _lark().parse_interactive("", "file").parser_state.parse_conf
+    # One lexer serves wherever a statement or a question starts.
+    is_start = "_INFIX" in table.states[state]
+    return _lexer_of(frozenset(table.states[table.start_state if is_start else state]))
+
+
+@cache
+def _lexer_of(names: frozenset[str]) -> BasicLexer:
+    options = copy(_lark().lexer_conf)
+    wanted = names.union(options.ignore).difference(_PREFIXES)
+    options.terminals = [terminal for terminal in options.terminals if terminal.name in wanted]
+    options.skip_validation = True
+    return BasicLexer(options)
 
 
 class _CheckRules(StatementRules):

@@ -55,12 +55,12 @@ _LINE_MARKS = (
     r"|(?P<stop>\.(?=\s|[#%]|/\*|$))|(?P<newline>\n)"
 )
 _PROBABILITY = r"(?<!\w)(?:P|Pr|I)\s*[(\[]"
-_ASKED = re.compile(rf"[?(+−-]|\.?[0-9]|{_PROBABILITY}|p\s*\[|.*{_PROBABILITY}")
-_HEAD = re.compile(rf"(?!{_PROBABILITY})\w++(?:\([^=∣│]*\))?")
+_ASKED = rf"[?(+−-]|\.?[0-9]|{_PROBABILITY}|p\s*\[|.*{_PROBABILITY}"
+_HEAD = rf"(?!{_PROBABILITY})\w++(?:\([^=∣│]*\))?"
 _NECK_NEXT = _GAP.pattern + "(?::-|<-)"
-_FIRST_WORD = re.compile(r"\w++(?![(.])")
-_ARROW, _PERPENDICULAR = re.compile(pattern("_ARROW")), re.compile(pattern("_PERPENDICULAR"))
-_CHECK = re.compile(pattern("_CHECK"))
+_FIRST_WORD = r"\w++(?![(.])"
+_ARROW, _PERPENDICULAR = pattern("_ARROW"), pattern("_PERPENDICULAR")
+_CHECK = pattern("_CHECK")
 _NEXT_STATEMENT = rf"(?m)^[^\S\n]*+(?={NEW_STATEMENT.pattern}|Pr?\(.*\)$)"
 _BLOCK_ENDING = rf"{_NEXT_STATEMENT}|^[^\S\n]*+(?i:end)\b.*"
 
@@ -166,9 +166,9 @@ def cut_row(source: Source, start: int) -> Piece:
 def opening_token(text: str) -> str | None:
     """The token that tells the parser that a line holds arcs, or independence as `A ⊥ B`."""
     code = without_quotes(text)
-    if _ARROW.search(code):
+    if re.search(_ARROW, code):
         return "_ARCS"
-    return "_INFIX" if _PERPENDICULAR.search(code) and not _CHECK.match(text) else None
+    return "_INFIX" if re.search(_PERPENDICULAR, code) and not re.match(_CHECK, text) else None
 
 
 def next_clear_start(text: str, start: int, end: int) -> int | None:
@@ -192,15 +192,21 @@ def _starts_clause(source: Source, start: int) -> bool:
     has_stop = source.text.startswith(".", end)
     if re.search(r"::|:-|<-(?![0-9.])", text):
         return True
-    if not has_stop and _HEAD.fullmatch(text) and re.compile(_NECK_NEXT).match(source.text, end):
+    if (
+        not has_stop
+        and re.fullmatch(_HEAD, text)
+        and re.compile(_NECK_NEXT).match(source.text, end)
+    ):
         return True
     if re.match(r"p\s*\(", text):
         is_open = text.count("(") > text.count(")") and not re.search("[|∣│]", text)
         return is_open or (has_stop and _is_atom_p(text))
-    if (word := _FIRST_WORD.match(text)) and word[0].casefold() in KEYWORDS:
+    if (word := re.match(_FIRST_WORD, text)) and word[0].casefold() in KEYWORDS:
         return has_stop and text.isidentifier()
     code = text.partition("%")[0]
-    return not (_ASKED.match(code) or _ARROW.search(code) or _PERPENDICULAR.search(code))
+    return not (
+        re.match(_ASKED, code) or re.search(_ARROW, code) or re.search(_PERPENDICULAR, code)
+    )
 
 
 def _opening(source: Source, start: int) -> tuple[str, int]:

@@ -31,7 +31,13 @@ def use_grammar(monkeypatch, tmp_path):
         forget()
 
     def forget():
-        for cached in (lines._lark, grammar.keywords, grammar._definitions):
+        for cached in (
+            lines._lark,
+            lines._lexer_in,
+            lines._lexer_of,
+            grammar.keywords,
+            grammar._definitions,
+        ):
             cached.cache_clear()
 
     yield use
