@@ -3,17 +3,18 @@
 import json
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Literal
 
 from msgspec.structs import replace
 
+from problog_lite.editor.outcomes import OUT_OF_MEMORY, Note, Outcome, QuizFeedback, Reply
 from problog_lite.errors import KBError
 from problog_lite.inference.progress import Advance
 from problog_lite.questions.answer import Answer
 from problog_lite.questions.commands import Done, Listing
-from problog_lite.render.text import Terminal, answer_text, heading_text, printable
+from problog_lite.render.text import Terminal, printable
 
 Form = Literal["text", "json", "latex"]
 OK, CHECK_FAILED, BAD_INPUT = 0, 1, 2
@@ -35,6 +36,33 @@ class Output:
         self._separator = ""
         self._waiting_notes: list[str] = []  # For the next answer in JSON or LaTeX.
 
+    def show(self, outcomes: Iterable[Outcome]) -> None:
+        """What lines at the prompt led to."""
+        for outcome in outcomes:
+            with self.reporting():  # An answer may be too large to print in this form.
+                match outcome:
+                    case KBError():
+                        self.error(outcome)
+                    case Note(text):
+                        self.note(text)
+                    case Reply(text):
+                        self.say(text)
+                    case QuizFeedback(answer):
+                        status = self.status
+                        self.answer(answer, titled=False)
+                        self.status = status
+                    case _:
+                        self.answer(outcome, titled=False)
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        try:
+            yield
+        except KBError as error:
+            self.error(error)
+        except MemoryError:
+            self.error(KBError(OUT_OF_MEMORY))
+
     def answer(self, answer: Answer, titled: bool = True) -> None:
         """Unless `titled`, text leaves the question out, as it is on the screen already."""
         if not getattr(answer, "passed", True):
@@ -46,20 +74,18 @@ class Output:
             notes = dict.fromkeys([*self._waiting_notes, *answer.notes])
             answer, self._waiting_notes = replace(answer, notes=tuple(notes)), []
         if self.form == "json":
-            from problog_lite.render.records import answer_lines
-
-            for record in answer_lines(answer):
+            for record in answer.json_lines():
                 print(json.dumps(record))
         elif self.form == "latex":
             print(answer.latex(), end="\n\n")
         elif titled:
             # A listing must load again, so its title is a comment.
-            title = f"{'#' if isinstance(answer, Listing) else '>'} {heading_text(answer)}"
+            title = f"{'#' if isinstance(answer, Listing) else '>'} {answer.heading}"
             print(f"{self._separator}{printable(title, self.terminal)}")
-            print(answer_text(answer, self.terminal))
+            print(answer.terminal_text(self.terminal))
             self._separator = "\n"
         else:
-            print(answer_text(answer, self.terminal))
+            print(answer.terminal_text(self.terminal))
 
     def say(self, text: str) -> None:
         """Words that were asked for. They stay out of JSON and LaTeX, which programs read."""

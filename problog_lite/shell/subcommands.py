@@ -1,5 +1,6 @@
 """What each command of the command line does."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 
@@ -19,9 +20,15 @@ from problog_lite.shell.output import Output
 
 
 def repl(options: Namespace, output: Output) -> None:
-    from problog_lite.shell.prompt import run_prompt
+    file = options.file and paths.one_file(options.file)
+    if sys.stdin is not None and sys.stdin.isatty():
+        from problog_lite.shell.terminal import run_interactive
 
-    run_prompt(options.file and paths.one_file(options.file), output, approximate=options.float)
+        run_interactive(file, output, approximate=options.float)
+    else:
+        from problog_lite.shell.pipe import run_piped
+
+        run_piped(file, output, approximate=options.float)
 
 
 def run(options: Namespace, output: Output) -> None:
@@ -45,7 +52,7 @@ def ask(options: Namespace, output: Output) -> None:
 
 
 def grade(options: Namespace, output: Output) -> None:
-    from problog_lite.shell.grading import run_grade
+    from problog_lite.shell.grade_command import run_grade
 
     answers = [path for name in options.answers for path in paths.expanded(name)]
     run_grade(paths.one_file(options.sheet), answers, options.output, output, options.force)
@@ -59,14 +66,13 @@ def convert(options: Namespace, output: Output) -> None:
 
 
 def draw(options: Namespace, output: Output) -> None:
-    from problog_lite.questions.drawing import Drawing
-    from problog_lite.render.pictures.catalogue import picture
+    from problog_lite.questions.draw import Drawing
 
     kb = _load(options.file, output)
     drawing = kb.ask(f"draw {options.claim or ''}")
     assert isinstance(drawing, Drawing)
     if options.output:
-        text = picture(drawing, files.extension(options.output))
+        text = drawing.picture(files.extension(options.output))
         source = kb.loaded.path or options.file
         paths.refuse_overwriting(options.output, source, options.force, is_picture=True)
         files.write_text(options.output, text)
