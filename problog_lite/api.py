@@ -40,7 +40,7 @@ if TYPE_CHECKING:
 
     from problog_lite.questions.independence import Independence
 
-Evidence = Mapping[str, bool | int | str]
+GivenValues = Mapping[str, bool | int | str]
 Variables = str | Iterable[str]
 _Arguments = ParamSpec("_Arguments")
 _Result = TypeVar("_Result")
@@ -131,7 +131,7 @@ class KnowledgeBase:
                         return
 
     @_one_at_a_time
-    def prob(self, question: str, given: Evidence | None = None) -> "sympy.Expr":
+    def prob(self, question: str, given: GivenValues | None = None) -> "sympy.Expr":
         """`prob("A | B")` or `prob("P(A | B)")`: a `Rational`, or an `Expr` if symbols remain."""
         ask = _probability_question(question)
         if not isinstance(ask.question, asks.Evaluate):
@@ -148,7 +148,9 @@ class KnowledgeBase:
         return to_sympy(number)
 
     @_one_at_a_time
-    def distribution(self, variable: str, given: Evidence | None = None) -> "dict[str, sympy.Expr]":
+    def distribution(
+        self, variable: str, given: GivenValues | None = None
+    ) -> "dict[str, sympy.Expr]":
         """The probability of each of the variable's values."""
         name = self._name(variable)
         numbers = self._plain_posterior(name, given or {})
@@ -217,12 +219,12 @@ class KnowledgeBase:
         mention: syntax.Name = parse(text, place, "variables")[0]
         return mention
 
-    def _tests(self, given: Evidence) -> list[syntax.Given]:
+    def _tests(self, given: GivenValues) -> list[syntax.Given]:
         mentions = [self._mention(name) for name in given]
         pairs = zip(mentions, map(_value_text, given.values()), strict=True)
         return [syntax.Test(mention, "=", value, mention.place) for mention, value in pairs]
 
-    def _plain_posterior(self, name: str, given: Evidence) -> list[Number] | None:
+    def _plain_posterior(self, name: str, given: GivenValues) -> list[Number] | None:
         """For tables and exact spellings, where resolving would take longer than the answer."""
         model = self.context.model
         if self.context.standing or model.clauses or model.evidence_clauses:

@@ -6,12 +6,11 @@ from typing import TYPE_CHECKING
 from problog_lite.exact.numbers import Number
 from problog_lite.language.syntax import Given
 from problog_lite.model.context import Context
-from problog_lite.questions.answer import Json
+from problog_lite.questions.answer import Json, Numeric
 from problog_lite.questions.expected import Column
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.questions.probabilities import (
     Distribution,
-    Numeric,
     columns_of,
     conditioned_on_all,
 )

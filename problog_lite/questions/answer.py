@@ -1,17 +1,22 @@
 """What every answer has in common: it shows itself as blocks, as JSON and as a value to mark."""
 
-from typing import ClassVar, TypeAlias
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import ClassVar, TypeAlias, cast
 
 from msgspec import Struct
 
+from problog_lite.exact.numbers import Number, exact_text
 from problog_lite.questions.expected import Expected, Unmarkable
-from problog_lite.render.document import Block, footnote
+from problog_lite.render.document import Block, Inline, Value, footnote, math
 from problog_lite.render.text import PLAIN, Terminal, blocks_text
+from problog_lite.render.values import rounded_text, value_keys
 from problog_lite.wording import listed
 
 Json: TypeAlias = dict[str, object]
 
 _SHOWN_OBSERVATIONS = 12
+_FLOAT_DIGITS = 15
 
 
 class Answer(Struct, frozen=True, kw_only=True):
@@ -86,3 +91,31 @@ class Answer(Struct, frozen=True, kw_only=True):
     def json_lines(self) -> list[Json]:
         """The lines of `--json`, of which only a query has several."""
         return [self.json()]
+
+
+class Numeric(Answer, frozen=True, kw_only=True):
+    """An answer made of probabilities, which floating point may have computed."""
+
+    exact: bool = True
+
+    def footnotes(self) -> tuple[str, ...]:
+        return () if self.exact else ("Approximate: computed in floating point.",)
+
+    def shown(self, number: Number) -> Inline:
+        return Value(number) if self.exact else math("≈ ", Value(number, "approximate"))
+
+    def keys_of(self, kind: str, **keys: object) -> Json:
+        return {"kind": kind, **keys} if self.exact else {"kind": kind, **keys, "approximate": True}
+
+    def number_keys(self, number: Number) -> Json:
+        """An approximate answer has no `value`, which is always exact."""
+        keys = value_keys(number)
+        if self.exact or not isinstance(number, Fraction):
+            return {**keys}
+        return {"decimal": keys["decimal"], "digits": rounded_text(number, _FLOAT_DIGITS)}
+
+    def row_keys(self, names: Iterable[str], numbers: Iterable[Number]) -> Json:
+        return {
+            name: exact_text(number) if self.exact else float(cast(Fraction, number))
+            for name, number in zip(names, numbers, strict=True)
+        }

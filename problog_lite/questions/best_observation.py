@@ -39,15 +39,15 @@ _OF_AN_EVENT = "The expected change is the mean absolute change of the probabili
 _OF_A_VARIABLE = "The expected change is the mean of half the sum of the values' absolute changes."
 
 
-class Reading(Struct, frozen=True):
+class PossibleOutcome(Struct, frozen=True):
     value: str
     chance: Fraction
     posterior: _Chances | None  # None if the outcome is impossible.
 
 
-class Candidate(Struct, frozen=True):
+class RankedVariable(Struct, frozen=True):
     name: str
-    outcomes: tuple[Reading, ...]
+    outcomes: tuple[PossibleOutcome, ...]
     change: Fraction  # The expected total variation distance. For an event, of its probability.
     bits: float
     rank: int = 0  # Candidates that tie share one.
@@ -56,7 +56,7 @@ class Candidate(Struct, frozen=True):
 class Ranking(Answer, frozen=True):
     targets: tuple[str, ...]  # An event, or a variable's values. A posterior starts with these.
     prior: _Chances
-    candidates: tuple[Candidate, ...]
+    candidates: tuple[RankedVariable, ...]
 
     @property
     def best(self) -> tuple[str, ...]:
@@ -114,7 +114,7 @@ class Ranking(Answer, frozen=True):
         tied = (*best[:most], "...") if len(best) > most else best
         return f"These tie as the best: {', '.join(tied)}."
 
-    def _rank_grid(self, candidates: Sequence[Candidate]) -> Grid:
+    def _rank_grid(self, candidates: Sequence[RankedVariable]) -> Grid:
         ranks = Counter(candidate.rank for candidate in self.candidates)
         rows = [
             (
@@ -127,7 +127,7 @@ class Ranking(Answer, frozen=True):
         ]
         return Grid(tuple(rows), ("rank", "observe", "expected change", "information gain, bits"))
 
-    def _outcome_grid(self, candidates: Sequence[Candidate]) -> Grid:
+    def _outcome_grid(self, candidates: Sequence[RankedVariable]) -> Grid:
         rows = []
         for candidate in candidates:
             for index, outcome in enumerate(candidate.outcomes):
@@ -193,18 +193,18 @@ def _fractions(numbers: Sequence[Number]) -> _Chances:
 
 def _candidate(
     name: str, values: Sequence[str], prior: _Chances, likelihoods: Sequence[_Chances | None]
-) -> Candidate:
+) -> RankedVariable:
     outcomes, change, nats = [], ZERO, 0.0
     for index, value in enumerate(values):
         joint = [p * row[index] if row else ZERO for p, row in zip(prior, likelihoods, strict=True)]
         chance = sum(joint, ZERO)
         outcomes.append(
-            Reading(value, chance, tuple(p / chance for p in joint) if chance else None)
+            PossibleOutcome(value, chance, tuple(p / chance for p in joint) if chance else None)
         )
         for together, before in zip(joint, prior, strict=True):
             change += abs(together - before * chance) / 2
             nats += _divergence(together, before * chance)
-    return Candidate(name, tuple(outcomes), change, nats / log(2))
+    return RankedVariable(name, tuple(outcomes), change, nats / log(2))
 
 
 def _divergence(p: Fraction, q: Fraction) -> float:
@@ -218,8 +218,8 @@ def _divergence(p: Fraction, q: Fraction) -> float:
     return float(p) * logarithm - float(p - q)
 
 
-def _ranked(candidates: list[Candidate]) -> tuple[Candidate, ...]:
-    ranked: list[Candidate] = []
+def _ranked(candidates: list[RankedVariable]) -> tuple[RankedVariable, ...]:
+    ranked: list[RankedVariable] = []
     for each in sorted(candidates, key=lambda candidate: candidate.change, reverse=True):
         ties = ranked and ranked[-1].change == each.change
         ranked.append(replace(each, rank=ranked[-1].rank if ties else len(ranked) + 1))

@@ -9,7 +9,7 @@ from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedSet
 from problog_lite.questions.graph_scope import (
-    Names,
+    NodeNames,
     observable,
     require_finite,
     selection_notes,
@@ -24,11 +24,11 @@ from problog_lite.render.nodes import names_text, node_text, set_text
 class Blanket(Answer, frozen=True):
     graph: Graph
     name: str
-    members: Names
-    parents: Names
-    children: Names
-    coparents: Names
-    linked: Names  # The members that are there only because hidden nodes cannot be.
+    members: NodeNames
+    parents: NodeNames
+    children: NodeNames
+    coparents: NodeNames
+    linked: NodeNames  # The members that are there only because hidden nodes cannot be.
 
     def blocks(self) -> list[Block]:
         name, members = node_text(self.graph, self.name), set_text(self.graph, self.members)

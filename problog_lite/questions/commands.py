@@ -11,27 +11,14 @@ from problog_lite.language import syntax
 from problog_lite.language.syntax import Cell, Given, Sentence
 from problog_lite.model.context import Context, Numbering
 from problog_lite.model.model import Model
-from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.kind import CommandKind, Topic
+from problog_lite.questions.kind import Done as Done
 from problog_lite.questions.show import Listing as Listing
 from problog_lite.questions.show import closing_lines as closing_lines
-from problog_lite.render.document import Block, footnote
 
 _NUMBERINGS: dict[str, Numbering] = {"nilsson": "nilsson", "russell-norvig": "russell-norvig"}
 _NAMED_OBSERVATIONS = 12
 _Subject: TypeAlias = tuple[bool, frozenset[str]]  # Whether it is a `do`, and its variables.
-
-
-class Done(Answer, frozen=True):
-    """What a command says about its change."""
-
-    message: str
-
-    def blocks(self) -> list[Block]:
-        return [footnote(self.message)]
-
-    def json_keys(self) -> Json:
-        return {"kind": "command", "message": self.message}
 
 
 class _Observations(tuple[Given, ...]):

@@ -8,11 +8,10 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.language.syntax import Given, Name
 from problog_lite.model.context import Context
-from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.answer import Answer, Json, Numeric
 from problog_lite.questions.expected import Column, Expected, ExpectedTable
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.questions.probabilities import (
-    Numeric,
     assignment_text,
     check_rows,
     column_names,

@@ -13,7 +13,7 @@ from problog_lite.model.context import Context
 from problog_lite.model.loading import read_file
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedTruth
-from problog_lite.questions.graph_scope import Names, every_arc, selection_notes
+from problog_lite.questions.graph_scope import NodeNames, every_arc, selection_notes
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.render.document import Block, line
 from problog_lite.render.nodes import path_math
@@ -21,7 +21,7 @@ from problog_lite.render.nodes import path_math
 
 class Difference(Struct, frozen=True):
     kind: Literal["variable", "adjacency", "v-structure"]
-    nodes: Names
+    nodes: NodeNames
     in_first: bool  # Which of the two graphs has it.
 
 

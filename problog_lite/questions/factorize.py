@@ -10,7 +10,7 @@ from problog_lite.language.spelling import probability_text
 from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedFactors, Unmarkable
-from problog_lite.questions.graph_scope import Names, before_selection_notes, every_arc
+from problog_lite.questions.graph_scope import NodeNames, before_selection_notes, every_arc
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.render.document import Block, Identifier, Math, SumOver, line, math
 from problog_lite.render.nodes import hidden_notes, names_text, node_text
@@ -21,7 +21,7 @@ _LINE_WIDTH = 80
 
 class Factorization(Answer, frozen=True):
     graph: Graph
-    factors: tuple[tuple[str, Names], ...]  # Each node with its parents, parents first.
+    factors: tuple[tuple[str, NodeNames], ...]  # Each node with its parents, parents first.
 
     def blocks(self) -> list[Block]:
         if not self.factors:

@@ -9,7 +9,7 @@ from problog_lite.graph.dag import Graph
 from problog_lite.language.spelling import name_text
 from problog_lite.model.model import Model
 
-Names: TypeAlias = tuple[str, ...]
+NodeNames: TypeAlias = tuple[str, ...]
 
 _SET_NAMES = ("the first set", "the second set", "the given set")
 
@@ -70,5 +70,5 @@ def observable(graph: Graph, name: str) -> str:
     return name
 
 
-def sorted_names(names: Iterable[str]) -> Names:
+def sorted_names(names: Iterable[str]) -> NodeNames:
     return tuple(sorted(names))

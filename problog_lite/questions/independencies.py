@@ -8,7 +8,7 @@ from problog_lite.graph.dag import Graph
 from problog_lite.graph.moral_graph import markov_blanket
 from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
-from problog_lite.questions.graph_scope import Names, every_arc, selection_notes, sorted_names
+from problog_lite.questions.graph_scope import NodeNames, every_arc, selection_notes, sorted_names
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.render.document import Block, line, math
 from problog_lite.render.nodes import names_text, node_text, side_text
@@ -20,8 +20,8 @@ class LocalMarkov(Struct, frozen=True):
     """I(name, others | given)."""
 
     name: str
-    others: Names
-    given: Names
+    others: NodeNames
+    given: NodeNames
 
 
 class Independencies(Answer, frozen=True):

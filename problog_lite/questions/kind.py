@@ -6,8 +6,9 @@ from msgspec import Struct
 
 from problog_lite.language import asks
 from problog_lite.model.context import Context
-from problog_lite.questions.answer import Answer
+from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Unmarkable
+from problog_lite.render.document import Block, footnote
 
 
 class Topic(Struct, frozen=True):
@@ -33,8 +34,20 @@ class QuestionKind(Struct, frozen=True):
     marked_as: Callable[..., asks.AnyQuestion | Unmarkable] | None = None
 
 
+class Done(Answer, frozen=True):
+    """What a command says about its change."""
+
+    message: str
+
+    def blocks(self) -> list[Block]:
+        return [footnote(self.message)]
+
+    def json_keys(self) -> Json:
+        return {"kind": "command", "message": self.message}
+
+
 class CommandKind(Struct, frozen=True):
     """A command has no answer. It makes the context of the questions after it, and says so."""
 
-    carry_out: Callable[..., tuple[Context, Answer]]
+    carry_out: Callable[..., tuple[Context, Done]]
     help: Mapping[str, Topic]

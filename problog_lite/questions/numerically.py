@@ -23,7 +23,7 @@ from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedTruth
-from problog_lite.questions.graph_scope import Names, disjoint_sets, selection_notes
+from problog_lite.questions.graph_scope import NodeNames, disjoint_sets, selection_notes
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.render.document import Block, Value, line, math
 
@@ -33,9 +33,9 @@ _BY_THE_NUMBERS = "This is decided by the numbers, since a `joint` has no arcs."
 class CounterExample(Struct, frozen=True):
     """P(x | given) is `before`, and P(x | y, given) is `after`."""
 
-    x: Names
-    y: Names
-    given: Names
+    x: NodeNames
+    y: NodeNames
+    given: NodeNames
     before: Number
     after: Number
 
@@ -50,13 +50,13 @@ class CounterExample(Struct, frozen=True):
 class NumericIndependence(Answer, frozen=True):
     """True when the numbers make the sets independent."""
 
-    xs: Names
-    ys: Names
-    given: Names  # Variables, each standing for all of its values.
-    fixed: Names  # Sentences, such as `~A`.
+    xs: NodeNames
+    ys: NodeNames
+    given: NodeNames  # Variables, each standing for all of its values.
+    fixed: NodeNames  # Sentences, such as `~A`.
     separated: bool  # Whether the arcs alone guarantee it.
     counter_example: CounterExample | None = None
-    symbols: Names = ()
+    symbols: NodeNames = ()
     impossible_contexts: int = 0
     on_joint: bool = False  # If so, there are no arcs to compare the numbers with.
 
@@ -178,12 +178,12 @@ def _differences(table: list[list[Number]]) -> Iterator[tuple[int, int, Number, 
                 yield row, column, before, cell / mass
 
 
-def _conditions(network: Network, names: Names, position: int) -> Names:
+def _conditions(network: Network, names: NodeNames, position: int) -> NodeNames:
     values = next(islice(network.combinations(names), position, None))
     return tuple(map(condition_text, names, [network[name].values for name in names], values))
 
 
-def _side_text(names: Names) -> str:
+def _side_text(names: NodeNames) -> str:
     return names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
 
 

@@ -7,7 +7,7 @@ from problog_lite.graph.skeleton import undirected_loop
 from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedTruth
-from problog_lite.questions.graph_scope import Names, before_selection_notes, every_arc
+from problog_lite.questions.graph_scope import NodeNames, before_selection_notes, every_arc
 from problog_lite.questions.kind import QuestionKind, Topic
 from problog_lite.render.document import Block, line
 from problog_lite.render.nodes import hidden_notes, path_math
@@ -15,7 +15,7 @@ from problog_lite.render.nodes import hidden_notes, path_math
 
 class Polytree(Answer, frozen=True):
     graph: Graph
-    loop: Names  # It ends where it starts, and is empty for a polytree.
+    loop: NodeNames  # It ends where it starts, and is empty for a polytree.
 
     def __bool__(self) -> bool:
         return not self.loop

@@ -6,15 +6,14 @@
 """
 
 from collections.abc import Iterable, Iterator, Sequence
-from fractions import Fraction
 from itertools import product
 from math import prod
-from typing import TYPE_CHECKING, cast
+from typing import TYPE_CHECKING
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.expressions import to_sympy
-from problog_lite.exact.numbers import Number, exact_text
+from problog_lite.exact.numbers import Number
 from problog_lite.graph.dag import connected_components
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
@@ -25,44 +24,13 @@ from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.variable import true_index
-from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.answer import Answer, Json, Numeric
 from problog_lite.questions.expected import Column, Expected, ExpectedNumber, ExpectedVector
 from problog_lite.questions.kind import QuestionKind, Topic
-from problog_lite.render.document import Bar, Block, Grid, Inline, Value, line, math
-from problog_lite.render.values import rounded_text, value_keys
+from problog_lite.render.document import Bar, Block, Grid, line
 
 if TYPE_CHECKING:
     import sympy
-
-_FLOAT_DIGITS = 15
-
-
-class Numeric(Answer, frozen=True, kw_only=True):
-    """An answer made of probabilities, which floating point may have computed."""
-
-    exact: bool = True
-
-    def footnotes(self) -> tuple[str, ...]:
-        return () if self.exact else ("Approximate: computed in floating point.",)
-
-    def shown(self, number: Number) -> Inline:
-        return Value(number) if self.exact else math("≈ ", Value(number, "approximate"))
-
-    def keys_of(self, kind: str, **keys: object) -> Json:
-        return {"kind": kind, **keys} if self.exact else {"kind": kind, **keys, "approximate": True}
-
-    def number_keys(self, number: Number) -> Json:
-        """An approximate answer has no `value`, which is always exact."""
-        keys = value_keys(number)
-        if self.exact or not isinstance(number, Fraction):
-            return {**keys}
-        return {"decimal": keys["decimal"], "digits": rounded_text(number, _FLOAT_DIGITS)}
-
-    def row_keys(self, names: Iterable[str], numbers: Iterable[Number]) -> Json:
-        return {
-            name: exact_text(number) if self.exact else float(cast(Fraction, number))
-            for name, number in zip(names, numbers, strict=True)
-        }
 
 
 class Probability(Numeric, frozen=True):

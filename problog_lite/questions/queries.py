@@ -11,10 +11,9 @@ from problog_lite.exact.numbers import Number
 from problog_lite.language import asks, syntax
 from problog_lite.language.terms import variables_in
 from problog_lite.model.context import Context
-from problog_lite.questions.answer import Answer, Json
+from problog_lite.questions.answer import Answer, Json, Numeric
 from problog_lite.questions.expected import Expected, ExpectedNumber, Unmarkable
 from problog_lite.questions.kind import QuestionKind, Topic
-from problog_lite.questions.probabilities import Numeric
 from problog_lite.render.document import Block, Grid, line
 from problog_lite.rules.atoms import Instance
 

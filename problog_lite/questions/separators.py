@@ -13,7 +13,7 @@ from problog_lite.model.context import Context
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import Expected, ExpectedSets, Unmarkable
 from problog_lite.questions.graph_scope import (
-    Names,
+    NodeNames,
     disjoint_sets,
     selection_notes,
     sorted_names,
@@ -29,9 +29,9 @@ class Separators(Answer, frozen=True):
     """`sets` is `()` when none exists, and `((),)` when the empty set separates."""
 
     graph: Graph
-    xs: Names
-    ys: Names
-    sets: tuple[Names, ...]
+    xs: NodeNames
+    ys: NodeNames
+    sets: tuple[NodeNames, ...]
     complete: bool
 
     def blocks(self) -> list[Block]:
@@ -81,7 +81,7 @@ def separators(graph: Graph, xs: Iterable[str], ys: Iterable[str]) -> Separators
     return Separators(graph, xs, ys, tuple(sets), len(found) <= limits.LISTED_SETS)
 
 
-def _has_arc(graph: Graph, above: Names, below: Names) -> bool:
+def _has_arc(graph: Graph, above: NodeNames, below: NodeNames) -> bool:
     return not set(above).isdisjoint(parent for node in below for parent in graph.parents[node])
 
 

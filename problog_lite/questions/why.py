@@ -42,7 +42,7 @@ class GroundClause(Struct, frozen=True):
         return {"clause": str(self), "chance": exact_text(self.chance), "line": number}
 
 
-class Derivation(Struct, frozen=True):
+class MinimalProof(Struct, frozen=True):
     """One proof. Its probability is that all its clauses fire and all its conditions hold."""
 
     clauses: tuple[GroundClause, ...]
@@ -51,7 +51,7 @@ class Derivation(Struct, frozen=True):
 
 class Proofs(Answer, frozen=True):
     atom: str
-    proofs: tuple[Derivation, ...]
+    proofs: tuple[MinimalProof, ...]
     complete: bool
     has_evidence: bool = False  # Which the probabilities are prior to.
 
@@ -106,10 +106,10 @@ def answer_why(context: Context, name: Name) -> Proofs:
     return Proofs(atom, proofs, complete, has_evidence, notes=tuple(notes))
 
 
-def _derivation(proof: Proof, network: Network) -> Derivation:
+def _derivation(proof: Proof, network: Network) -> MinimalProof:
     uses = {use.head: use for use in proof.uses}
     shown = [use for use in proof.uses if network[use.head].role is Role.NAMED]
-    return Derivation(tuple(_clause(use, uses, network) for use in shown), proof.probability)
+    return MinimalProof(tuple(_clause(use, uses, network) for use in shown), proof.probability)
 
 
 def _clause(use: Use, uses: dict[str, Use], network: Network) -> GroundClause:

@@ -1,7 +1,7 @@
 """By Bayes' rule alone, where the model gives the marginal of the effect."""
 
 from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.steps.equations import Chance, equation, over, times
+from problog_lite.steps.equations import ProbabilityTerm, equation, over, times
 from problog_lite.steps.exercise import Exercise, WorkedSolution, facts
 
 
@@ -16,10 +16,10 @@ def by_bayes(exercise: Exercise) -> WorkedSolution:
     marginal = sum((a * b for a, b in map(terms, exercise.cases([cause]))), ZERO)
     values = {**case, **exercise.evidence}
     formula = times([exercise.table_term(effect, values), exercise.table_term(cause, values)])
-    posterior, (likelihood, prior) = Chance(facts(case, case), exercise.given), terms(case)
+    posterior, (likelihood, prior) = ProbabilityTerm(facts(case, case), exercise.given), terms(case)
     number = likelihood * prior / marginal
     steps = (
-        equation(posterior, over(formula, Chance(exercise.given)), law="Bayes' rule"),
+        equation(posterior, over(formula, ProbabilityTerm(exercise.given)), law="Bayes' rule"),
         equation(posterior, over(times(terms(case)), marginal), number, law="the numbers put in"),
     )
     return WorkedSolution(steps, (number,))

@@ -8,7 +8,7 @@ from problog_lite.language.spelling import condition_text
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.variable import MissingCPD, Table, Variable, certain_row
 from problog_lite.steps.equations import (
-    Chance,
+    ProbabilityTerm,
     Remark,
     Step,
     Tabulated,
@@ -89,7 +89,7 @@ def _graph(network: Network, clusters: Clusters) -> Graph:
 
 
 def _joint_table(exercise: Exercise, cluster: Variable, members: tuple[str, ...]) -> list[Step]:
-    heading = Chance(facts([cluster.name], {}), facts(cluster.parents, {}))
+    heading = ProbabilityTerm(facts([cluster.name], {}), facts(cluster.parents, {}))
     product = times(exercise.table_term(member, {}) for member in members)
     steps: list[Step] = [equation(heading, product, law="chain rule")]
     if isinstance(cluster.cpd, Table):

@@ -13,11 +13,11 @@ from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import Number
 from problog_lite.inference.elimination import ordering
 from problog_lite.steps.equations import (
-    Chance,
-    Entry,
-    Expression,
+    FactorTerm,
+    ProbabilityTerm,
     Remark,
     Step,
+    StepExpression,
     Tabulated,
     equation,
     over,
@@ -28,7 +28,6 @@ from problog_lite.steps.equations import (
 from problog_lite.steps.exercise import (
     Exercise,
     NewFactor,
-    Values,
     WorkedSolution,
     check_work,
     facts,
@@ -42,7 +41,7 @@ _WRITTEN_NUMBERS = 32  # A factor whose sums hold more numbers than this is show
 
 
 class _Factor(Struct, frozen=True):
-    term: Chance | Entry
+    term: ProbabilityTerm | FactorTerm
     scope: tuple[str, ...]
     table: str | None = None  # The variable whose table it is, unless it has cells of its own.
     cells: dict[tuple[int, ...], Number] = {}
@@ -73,6 +72,7 @@ class _Elimination:
     def __init__(self, exercise: Exercise, names: list[str]) -> None:
         self.exercise, self.has_numbers = exercise, exercise.has_numbers(names)
         self.position = {name: index for index, name in enumerate(names)}
+        self.evidence = dict(exercise.evidence)
         self.steps: list[Step] = []
         self.factors: dict[int, _Factor] = {}
         self.holders: dict[str, list[int]] = {name: [] for name in names}
@@ -81,7 +81,7 @@ class _Elimination:
             family = (*exercise.network[name].parents, name)
             scope = tuple(each for each in family if each not in exercise.evidence)
             self._add(_Factor(exercise.table_term(name, exercise.evidence), scope, name))
-        self.joint = Chance(facts(exercise.targets, {}) + exercise.given)
+        self.joint = ProbabilityTerm(facts(exercise.targets, {}) + exercise.given)
 
     def opening(self, hidden: list[str]) -> list[Step]:
         product = summed(hidden, times(factor.term for factor in self.factors.values()))
@@ -104,7 +104,7 @@ class _Elimination:
         others = {variable for factor in used for variable in factor.scope} - {name}
         scope = tuple(sorted(others, key=self.position.__getitem__))
         self.made += 1
-        term, size = Entry(self.made, facts(scope, {})), self.exercise.size(scope)
+        term, size = FactorTerm(self.made, facts(scope, {})), self.exercise.size(scope)
         formula = summed([name], times(factor.term for factor in used))
         self.steps.append(equation(term, formula, law=f"sum out {name}; size {size:,}"))
         cells = self._cells(term, scope, used, name) if self.has_numbers else {}
@@ -117,7 +117,7 @@ class _Elimination:
             product = times(factor.term for factor in left)
             self.steps.append(equation(self.joint, product, law="the factors that are left"))
         if not self.has_numbers:
-            posterior = Chance(facts(exercise.targets, {}), exercise.given)
+            posterior = ProbabilityTerm(facts(exercise.targets, {}), exercise.given)
             ratio = over(self.joint, summed(exercise.targets, self.joint))
             if exercise.needs_normalising:
                 self.steps.append(equation(posterior, ratio, law="normalisation"))
@@ -127,7 +127,7 @@ class _Elimination:
         joints = []
         for case in cases:
             written, value = sum_of_products([[self._cell(factor, case) for factor in left]])
-            joint = Chance(facts(case, case) + exercise.given)
+            joint = ProbabilityTerm(facts(case, case) + exercise.given)
             self.steps.append(equation(joint, written, value, law="the numbers put in"))
             joints.append(value)
         if not exercise.needs_normalising:
@@ -137,7 +137,7 @@ class _Elimination:
         return numbers
 
     def _cells(
-        self, term: Entry, scope: tuple[str, ...], used: list[_Factor], name: str
+        self, term: FactorTerm, scope: tuple[str, ...], used: list[_Factor], name: str
     ) -> dict[tuple[int, ...], Number]:
         count = self.exercise.size([*scope, name]) * len(used)
         self._spend(count)
@@ -147,15 +147,15 @@ class _Elimination:
             written, total = sum_of_products([[self._cell(f, v) for f in used] for v in values])
             cells[tuple(case.values())] = total
             if count <= _WRITTEN_NUMBERS:
-                cell: Expression = Entry(term.number, facts(scope, case))
+                cell: StepExpression = FactorTerm(term.number, facts(scope, case))
                 self.steps.append(equation(cell, written, total))
         if count > _WRITTEN_NUMBERS:
             self.steps.append(Tabulated(term, scope, tuple(cells.values())))
         return cells
 
-    def _cell(self, factor: _Factor, values: Values) -> Number:
+    def _cell(self, factor: _Factor, values: dict[str, int]) -> Number:
         if factor.table is not None:
-            return self.exercise.entry(factor.table, ChainMap(values, self.exercise.evidence))  # type: ignore[arg-type]
+            return self.exercise.entry(factor.table, ChainMap(values, self.evidence))
         return factor.cells[tuple(values[name] for name in factor.scope)]
 
     def _add(self, factor: _Factor) -> None:

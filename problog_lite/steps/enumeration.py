@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.steps.equations import (
-    Chance,
-    Expression,
+    ProbabilityTerm,
     Remark,
     Step,
+    StepExpression,
     equation,
     over,
     plus,
@@ -19,8 +19,8 @@ from problog_lite.steps.equations import (
     times,
 )
 from problog_lite.steps.exercise import (
+    Case,
     Exercise,
-    Values,
     WorkedSolution,
     check_work,
     facts,
@@ -68,17 +68,19 @@ class _Enumeration:
         is_one_of_many = exercise.wanted is not None and len(exercise.targets) > 1
         self.is_normalised = exercise.needs_normalising and not is_one_of_many
         self.first = {} if exercise.wanted is None else exercise.asked()[0]
-        self.posterior = Chance(facts(exercise.targets, self.first), exercise.given)
+        self.posterior = ProbabilityTerm(facts(exercise.targets, self.first), exercise.given)
 
     def formulas(self) -> list[Step]:
         exercise = self.exercise
         values = {**self.first, **exercise.evidence}
-        joint = Chance(self.posterior.facts + exercise.given)
-        terms: list[Expression] = [Chance(facts(names, values)) for names in self.joints]
+        joint = ProbabilityTerm(self.posterior.facts + exercise.given)
+        terms: list[StepExpression] = [
+            ProbabilityTerm(facts(names, values)) for names in self.joints
+        ]
         terms += [exercise.table_term(name, values) for name in self.tables]
         steps: list[Step] = []
         if exercise.needs_normalising and exercise.targets:
-            ratio = over(joint, Chance(exercise.given))
+            ratio = over(joint, ProbabilityTerm(exercise.given))
             steps.append(equation(self.posterior, ratio, law="conditional probability"))
         laws = {"sum rule": bool(self.hidden), "chain rule": len(terms) > 1}
         if law := ", ".join(name for name, is_used in laws.items() if is_used):
@@ -91,9 +93,9 @@ class _Enumeration:
         steps += self.formulas()
         return self.sum_for(self.exercise.evidence, steps)
 
-    def sum_for(self, values: Values, steps: list[Step]) -> Number:
+    def sum_for(self, values: Case, steps: list[Step]) -> Number:
         """P(these values), with its working added to the steps."""
-        joint, cases = Chance(facts(values, values)), self.exercise.cases(self.hidden)
+        joint, cases = ProbabilityTerm(facts(values, values)), self.exercise.cases(self.hidden)
         factors = [self._factors({**values, **case}) for case in cases]
         terms = list(map(product_of, factors))
         total = sum(terms, ZERO)
@@ -103,7 +105,7 @@ class _Enumeration:
             return total
         steps.append(equation(joint, law="term by term"))
         for case, numbers, term in list(zip(cases, factors, terms, strict=True))[:_SHOWN_TERMS]:
-            whole = Chance(joint.facts + facts(case, case))
+            whole = ProbabilityTerm(joint.facts + facts(case, case))
             steps.append(equation(whole, times(numbers), term, case=facts(case, case)))
         if len(terms) > _SHOWN_TERMS:
             text = f"Shortened: {len(terms) - _SHOWN_TERMS:,} more terms are left out."
@@ -112,7 +114,7 @@ class _Enumeration:
         steps.append(equation(joint, written, total, law="sum of the terms"))
         return total
 
-    def _factors(self, values: Values) -> list[Number]:
+    def _factors(self, values: Case) -> list[Number]:
         entry = self.exercise.entry
         rows = [product_of(entry(name, values) for name in joint) for joint in self.joints]
         return rows + [entry(name, values) for name in self.tables]

@@ -19,7 +19,7 @@ class Fact(NamedTuple):
 Facts = tuple[Fact, ...]
 
 
-class Chance(Struct, frozen=True):
+class ProbabilityTerm(Struct, frozen=True):
     """P(facts | given)."""
 
     facts: Facts
@@ -27,34 +27,34 @@ class Chance(Struct, frozen=True):
     is_tabled: bool = False  # Whether it is read straight from a table, which `do` leaves alone.
 
 
-class Entry(Struct, frozen=True):
+class FactorTerm(Struct, frozen=True):
     """A factor of variable elimination, such as f3(A, B), or one cell of it."""
 
     number: int
     facts: Facts
 
 
-class Operation(Struct, frozen=True):
+class Compound(Struct, frozen=True):
     sign: Literal["+", "-", "×", "/"]
-    operands: tuple["Expression", ...]
+    operands: tuple["StepExpression", ...]
 
 
 class Summed(Struct, frozen=True):
     variables: tuple[str, ...]
-    body: "Expression"
+    body: "StepExpression"
 
 
 class Alpha(Struct, frozen=True):
     """The constant that makes a distribution sum to 1."""
 
 
-Expression: TypeAlias = Number | Chance | Entry | Operation | Summed | Alpha
+StepExpression: TypeAlias = Number | ProbabilityTerm | FactorTerm | Compound | Summed | Alpha
 
 
 class Equation(Struct, frozen=True):
     """All the sides are equal. One term of a sum is shown by its `case`, not by its first side."""
 
-    sides: tuple[Expression, ...]
+    sides: tuple[StepExpression, ...]
     law: str = ""
     case: Facts = ()
 
@@ -75,7 +75,7 @@ class Remark(Struct, frozen=True):
 class Tabulated(Struct, frozen=True):
     """A whole table, last variable fastest."""
 
-    heading: Chance | Entry
+    heading: ProbabilityTerm | FactorTerm
     variables: tuple[str, ...]
     cells: tuple[Number, ...]
 
@@ -83,23 +83,23 @@ class Tabulated(Struct, frozen=True):
 Step: TypeAlias = Equation | Independent | Remark | Tabulated
 
 
-def times(factors: Iterable[Expression]) -> Expression:
+def times(factors: Iterable[StepExpression]) -> StepExpression:
     return _joined("×", tuple(factors), ONE)
 
 
-def plus(terms: Iterable[Expression]) -> Expression:
+def plus(terms: Iterable[StepExpression]) -> StepExpression:
     return _joined("+", tuple(terms), ZERO)
 
 
-def over(top: Expression, bottom: Expression) -> Expression:
-    return Operation("/", (top, bottom))
+def over(top: StepExpression, bottom: StepExpression) -> StepExpression:
+    return Compound("/", (top, bottom))
 
 
-def summed(variables: Iterable[str], body: Expression) -> Expression:
+def summed(variables: Iterable[str], body: StepExpression) -> StepExpression:
     return Summed(names, body) if (names := tuple(variables)) else body
 
 
-def equation(*sides: Expression, law: str = "", case: Facts = ()) -> Equation:
+def equation(*sides: StepExpression, law: str = "", case: Facts = ()) -> Equation:
     """With no side repeated, as a product of one number would repeat its value."""
     kept = [side for index, side in enumerate(sides) if not index or side != sides[index - 1]]
     return Equation(tuple(kept), law, case)
@@ -109,12 +109,12 @@ def product_of(numbers: Iterable[Number]) -> Number:
     return prod(numbers, start=ONE)
 
 
-def sum_of_products(terms: list[list[Number]]) -> tuple[Expression, Number]:
+def sum_of_products(terms: list[list[Number]]) -> tuple[StepExpression, Number]:
     """The sum as it would be written out, and its value."""
     return plus(map(times, terms)), sum(map(product_of, terms), ZERO)
 
 
 def _joined(
-    sign: Literal["+", "×"], operands: tuple[Expression, ...], neutral: Number
-) -> Expression:
-    return Operation(sign, operands) if len(operands) > 1 else (*operands, neutral)[0]
+    sign: Literal["+", "×"], operands: tuple[StepExpression, ...], neutral: Number
+) -> StepExpression:
+    return Compound(sign, operands) if len(operands) > 1 else (*operands, neutral)[0]

@@ -11,10 +11,19 @@ from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import Table, Variable
-from problog_lite.steps.equations import Chance, Fact, Facts, Remark, Step, equation, over, plus
+from problog_lite.steps.equations import (
+    Fact,
+    Facts,
+    ProbabilityTerm,
+    Remark,
+    Step,
+    equation,
+    over,
+    plus,
+)
 from problog_lite.wording import listed
 
-Values = Mapping[str, int]
+Case = Mapping[str, int]
 
 _LISTED_NAMES = 12
 
@@ -23,7 +32,7 @@ class Exercise(Struct, frozen=True):
     network: Network  # Tables alone. It may hold variables that the question does not need.
     targets: tuple[str, ...]
     wanted: tuple[int, ...] | None  # The targets' values, or None for their distribution.
-    evidence: Values
+    evidence: Case
     certain: frozenset[str] = frozenset()  # Evidence that is set, not seen, and so has no factor.
     sentences: frozenset[str] = frozenset()  # The variables that stand for sentences.
 
@@ -55,10 +64,12 @@ class Exercise(Struct, frozen=True):
             return self.cases(self.targets)
         return [dict(zip(self.targets, self.wanted, strict=True))]
 
-    def table_term(self, name: str, values: Values) -> Chance:
-        return Chance(facts([name], values), facts(self.network[name].parents, values), True)
+    def table_term(self, name: str, values: Case) -> ProbabilityTerm:
+        return ProbabilityTerm(
+            facts([name], values), facts(self.network[name].parents, values), True
+        )
 
-    def entry(self, name: str, values: Values) -> Number:
+    def entry(self, name: str, values: Case) -> Number:
         variable = self.network[name]
         return rows_of(variable)[self.network.row_index(variable.parents, values)][values[name]]
 
@@ -76,7 +87,7 @@ class WorkedSolution(Struct, frozen=True):
     clusters: tuple[Variable, ...] = ()  # Each value of one is a case of its members, as text.
 
 
-def facts(names: Iterable[str], values: Values) -> Facts:
+def facts(names: Iterable[str], values: Case) -> Facts:
     """A variable that has no value here stays general."""
     return tuple(Fact(name, values.get(name)) for name in names)
 
@@ -102,12 +113,14 @@ def normalising(
 ) -> tuple[list[Step], tuple[Number, ...]]:
     """From P(case, evidence) for every case of the targets, to the cases asked."""
     total, cases = sum(joints, ZERO), exercise.cases(exercise.targets)
-    steps: list[Step] = [equation(Chance(exercise.given), plus(joints), total, law="sum rule")]
+    steps: list[Step] = [
+        equation(ProbabilityTerm(exercise.given), plus(joints), total, law="sum rule")
+    ]
     numbers = []
     for case in exercise.asked():
         joint = joints[cases.index(case)]
         numbers.append(joint / total)
-        posterior = Chance(facts(case, case), exercise.given)
+        posterior = ProbabilityTerm(facts(case, case), exercise.given)
         steps.append(equation(posterior, over(joint, total), numbers[-1], law="normalisation"))
     return steps, tuple(numbers)
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from problog_lite.exact.numbers import Number
 from problog_lite.steps.equations import (
-    Chance,
+    ProbabilityTerm,
     Remark,
     Step,
     equation,
@@ -38,7 +38,7 @@ def with_belief(
     numbers: list[Number] = []
     for index, asked in enumerate(exercise.asked()):
         terms = [
-            (new, Chance(facts(asked, asked), part.given))
+            (new, ProbabilityTerm(facts(asked, asked), part.given))
             for (_, new), part in zip(cases, parts, strict=True)
         ]
         found = [

@@ -16,11 +16,11 @@ from problog_lite.network.variable import TRUE, TRUE_FALSE
 from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value, joined, math
 from problog_lite.steps.equations import (
     Alpha,
-    Chance,
-    Entry,
-    Expression,
+    Compound,
+    FactorTerm,
     Independent,
-    Operation,
+    ProbabilityTerm,
+    StepExpression,
     Summed,
 )
 
@@ -36,11 +36,11 @@ class StepNotation(Struct, frozen=True, dict=True):
     symbols: frozenset[str]
     decimals: bool  # Whether the model's numbers were written as decimals.
 
-    def expression(self, expression: Expression) -> Math:
+    def expression(self, expression: StepExpression) -> Math:
         match expression:
-            case Chance():
+            case ProbabilityTerm():
                 return self._probability(expression)
-            case Entry():
+            case FactorTerm():
                 # The plus of `+A` tells one cell of a factor from the whole of it.
                 cell = [self._fact(*fact, true_sign="+") for fact in expression.facts]
                 name = Identifier(f"{self._factor_letter}{expression.number}")
@@ -50,7 +50,7 @@ class StepNotation(Struct, frozen=True, dict=True):
             case Summed():
                 names = _cut([self._name(name) for name in expression.variables], "...")
                 return math(SumOver(tuple(names)), self.expression(expression.body))
-            case Operation():
+            case Compound():
                 return self._operation(expression)
         return math(self.number(expression))
 
@@ -83,7 +83,7 @@ class StepNotation(Struct, frozen=True, dict=True):
         taken = (*self.domains, *self.symbols)
         return "g" if any(re.fullmatch(r"f[0-9]+", name) for name in taken) else "f"
 
-    def _probability(self, term: Chance) -> Math:
+    def _probability(self, term: ProbabilityTerm) -> Math:
         certain, done = ((), ()) if term.is_tabled else (self.certain, self.done)
         facts = [fact for fact in term.facts if fact.variable not in certain]
         if not facts:
@@ -96,19 +96,21 @@ class StepNotation(Struct, frozen=True, dict=True):
         bar = (" | ", _listed(given)) if given else ()
         return math("P(", self.facts(facts), *bar, ")")
 
-    def _operation(self, operation: Operation) -> Math:
+    def _operation(self, operation: Compound) -> Math:
         operands, sign = operation.operands, operation.sign
         if sign == "/":
             return math(Ratio(*map(self.expression, operands)))
         parts = _cut([self._operand(each, sign) for each in operands], math("..."))
-        is_formula = any(isinstance(operand, Chance | Entry | Alpha) for operand in operands)
+        is_formula = any(
+            isinstance(operand, ProbabilityTerm | FactorTerm | Alpha) for operand in operands
+        )
         return joined(" " if is_formula and sign == "×" else f" {sign} ", parts)
 
-    def _operand(self, operand: Expression, sign: str) -> Math:
+    def _operand(self, operand: StepExpression, sign: str) -> Math:
         written = self.expression(operand)
         is_symbolic = not isinstance(operand, Fraction | Struct)
         is_sum = is_symbolic and (" " in str(operand) or "-" in str(operand))
-        is_sum |= isinstance(operand, Operation) and operand.sign in "+-"
+        is_sum |= isinstance(operand, Compound) and operand.sign in "+-"
         return math("(", written, ")") if is_sum and sign != "+" else written
 
     def _fact(self, variable: str, value: int | None, true_sign: str = "") -> Math:

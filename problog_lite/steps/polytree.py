@@ -16,11 +16,11 @@ from problog_lite.graph.dag import Graph
 from problog_lite.graph.skeleton import undirected_loop
 from problog_lite.steps.equations import (
     Alpha,
-    Chance,
-    Expression,
     Independent,
+    ProbabilityTerm,
     Remark,
     Step,
+    StepExpression,
     equation,
     over,
     sum_of_products,
@@ -36,19 +36,19 @@ from problog_lite.steps.exercise import (
     pruning,
 )
 
-Names = tuple[str, ...]
+_Names = tuple[str, ...]
 
 
 class _Message(Struct, frozen=True):
     """For each value of `about`: P(it | given) if `seen` is empty, and else P(seen | it, given)."""
 
     about: str
-    seen: Names
-    given: Names
+    seen: _Names
+    given: _Names
     numbers: tuple[Number, ...]  # Empty on a graph without numbers.
 
     @property
-    def evidence(self) -> Names:
+    def evidence(self) -> _Names:
         return self.given + self.seen
 
 
@@ -81,7 +81,7 @@ def loop_text(graph: Graph, loop: list[str]) -> str:
     return loop[0] + "".join(arcs)
 
 
-def _each_from_the_rest(sets: list[Names], given: Names) -> list[Step]:
+def _each_from_the_rest(sets: list[_Names], given: _Names) -> list[Step]:
     """The independencies that let a product be split, one factor at a time."""
     return [Independent(sets[i], sum(sets[i + 1 :], ()), given) for i in range(len(sets) - 1)]
 
@@ -123,7 +123,9 @@ class _BackChaining:
             law = "d-separation" if self.unused() else "one entry of a table"
             for case, number in zip(self.exercise.asked(), numbers, strict=True):
                 self.sums.append(
-                    equation(Chance(facts(case, case), self.exercise.given), number, law=law)
+                    equation(
+                        ProbabilityTerm(facts(case, case), self.exercise.given), number, law=law
+                    )
                 )
         return tuple(numbers)
 
@@ -231,8 +233,8 @@ class _BackChaining:
         return self._worked(message, sums, is_shown=bool(free))
 
     def _sum(
-        self, name: str, values: dict[str, int], free: Names, below: _Message | None
-    ) -> tuple[Expression, Number]:
+        self, name: str, values: dict[str, int], free: _Names, below: _Message | None
+    ) -> tuple[StepExpression, Number]:
         """Σ over the free variables of any likelihood below × name's table × parents' messages."""
         self._terms += self.exercise.size(free) * (len(free) + 1)
         check_work(self._terms, "back-chaining", "Try `by elimination`.")
@@ -245,7 +247,7 @@ class _BackChaining:
         return sum_of_products(terms if len(terms) <= 2 else [term for term in terms if all(term)])
 
     def _worked(
-        self, message: _Message, sums: list[tuple[Expression, Number]], is_shown: bool = True
+        self, message: _Message, sums: list[tuple[StepExpression, Number]], is_shown: bool = True
     ) -> _Message:
         message = _Message(
             message.about, message.seen, message.given, tuple(total for _, total in sums)
@@ -261,10 +263,10 @@ class _BackChaining:
         cited: list[Step] = [Independent((name,), higher, parents)] if higher else []
         return cited + _each_from_the_rest(sides, ())
 
-    def _term(self, message: _Message, value: int | None = None) -> Chance:
+    def _term(self, message: _Message, value: int | None = None) -> ProbabilityTerm:
         own = facts([message.about], {} if value is None else {message.about: value})
         seen, given = facts(message.seen, self.evidence), facts(message.given, self.evidence)
-        return Chance(seen, own + given) if seen else Chance(own, given)
+        return ProbabilityTerm(seen, own + given) if seen else ProbabilityTerm(own, given)
 
     def _shown(self, name: str, is_final: bool) -> list[int]:
         return [case[name] for case in self.exercise.asked()] if is_final else [*self._values(name)]
@@ -272,14 +274,14 @@ class _BackChaining:
     def _values(self, name: str) -> range:
         return range(self.exercise.size([name]))
 
-    def _parents(self, name: str, but: str | None = None) -> Names:
+    def _parents(self, name: str, but: str | None = None) -> _Names:
         """An observed parent blocks all that lies beyond it, so only its value is used."""
         return tuple(p for p in self.graph.parents[name] if p != but and p not in self.evidence)
 
-    def _fixed(self, name: str) -> Names:
+    def _fixed(self, name: str) -> _Names:
         return tuple(parent for parent in self.graph.parents[name] if parent in self.evidence)
 
-    def _children(self, name: str, but: str | None) -> Names:
+    def _children(self, name: str, but: str | None) -> _Names:
         if name in self.evidence:
             return ()
         return tuple(c for c in self.graph.children[name] if c != but and c in self.informed)

@@ -25,14 +25,14 @@ from problog_lite.steps.rule_tables import rule_tables
 _NAMED_VARIABLES = 200
 
 
-Belief = tuple[tuple[str, ...], tuple[Number, ...]]  # Jeffrey's: about what, and how much.
+_Belief = tuple[tuple[str, ...], tuple[Number, ...]]  # Jeffrey's: about what, and how much.
 
 
 class Posed(Struct, frozen=True):
     exercise: Exercise
     remarks: tuple[Step, ...]
     variables: tuple[str, ...]  # The model's own.
-    belief: Belief | None
+    belief: _Belief | None
     done: frozenset[str]  # What must be shown as `do(...)`.
 
     def with_belief_observed(self) -> Exercise:

@@ -6,7 +6,7 @@ from problog_lite.exact.numbers import ONE, exact_text
 from problog_lite.network.network import Network
 from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import TRUE, Role, Rules
-from problog_lite.steps.equations import Operation, Remark, Step, equation, times
+from problog_lite.steps.equations import Compound, Remark, Step, equation, times
 from problog_lite.steps.exercise import Exercise, names_text
 
 _EXPLAINED = 4
@@ -33,6 +33,6 @@ def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]
         active = [cause for cause in head.cpd.causes if cause.is_active(seen)]
         if len(active) > 1:
             values = {**seen, name: TRUE}
-            silent = times(Operation("-", (ONE, cause.chance)) for cause in active)
+            silent = times(Compound("-", (ONE, cause.chance)) for cause in active)
             term, entry = exercise.table_term(name, values), exercise.entry(name, values)
-            yield equation(term, Operation("-", (ONE, silent)), entry, law="noisy-OR")
+            yield equation(term, Compound("-", (ONE, silent)), entry, law="noisy-OR")

@@ -35,13 +35,13 @@ class Checker:
 
     def value(self, expression, bound):
         match expression:
-            case equations.Chance(facts, given):
+            case equations.ProbabilityTerm(facts, given):
                 return self.chance(self.settled(facts, bound), self.settled(given, bound))
-            case equations.Entry(number, facts):
+            case equations.FactorTerm(number, facts):
                 return self.value(self.factors[number], dict(self.settled(facts, bound)))
             case equations.Summed(names, body):
                 return sum(self.value(body, case | bound) for case in self.cases(names))
-            case equations.Operation(sign, operands):
+            case equations.Compound(sign, operands):
                 values = [self.value(operand, bound) for operand in operands]
                 return (
                     sum(values)
@@ -86,7 +86,7 @@ class Checker:
             self.check_equation(*step.sides)
 
     def check_equation(self, left, *others):
-        if isinstance(left, equations.Entry) and left.number not in self.factors:
+        if isinstance(left, equations.FactorTerm) and left.number not in self.factors:
             self.factors[left.number] = others[0]
             return
         if left == equations.Alpha():
