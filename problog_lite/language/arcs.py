@@ -11,12 +11,12 @@ from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Chain, Name
 
 
-class Group(Struct, frozen=True):
+class ArcGroup(Struct, frozen=True):
     members: tuple[Name, ...]
     has_braces: bool = False
 
 
-def read_chain(groups: Sequence[Group]) -> list[Chain]:
+def read_chain(groups: Sequence[ArcGroup]) -> list[Chain]:
     """`A -> B, C -> D` is a diamond or two arcs, so it is refused unless only one reading works."""
     whole = tuple(group.members for group in groups)
     inner = range(1, len(groups) - 1)

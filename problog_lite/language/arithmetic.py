@@ -58,7 +58,7 @@ def apply(sign: str, left: Number, right: Number) -> Number:
 def symbol_value(name: str, symbols: Symbols, place: Position | None = None) -> Number:
     if name not in symbols:
         if hint := lookalike_hint(name):
-            raise KBError(hint, place, place and slip_fix(place))
+            raise KBError(hint, place, slip_fix(place) if place else None)
         fix = suggestion(name, symbols) or f" To make it a symbol, add: param {name}"
         raise IncompleteError(f"{name} is not a number or a declared symbol.{fix}", place, fix)
     return symbols[name]

@@ -1,7 +1,7 @@
 """Questions and commands, as typed data."""
 
 from fractions import Fraction
-from typing import Any, ClassVar, Literal, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
@@ -11,7 +11,6 @@ from problog_lite.language.syntax import (
     Clause,
     Definition,
     Expression,
-    Given,
     Name,
     Probability,
     Sentence,
@@ -44,50 +43,11 @@ class Query(Struct, frozen=True):
     clause: Clause
 
 
-class Listing(Struct, frozen=True):
-    """A question about a list of variables, which is empty for `marginals` and `mpe`."""
-
-    kind: Literal["dist", "cpt", "marginals", "mpe", "map"]
-    variables: tuple[Name, ...]
-    givens: tuple[Given, ...]
-
-
 class Independence(Struct, frozen=True):
     keyword: ClassVar[str] = "independence"
     first: tuple[Name, ...]
     second: tuple[Name, ...]
     known: tuple[Sentence, ...]
-
-
-class Numerically(Struct, frozen=True):
-    claim: Independence
-
-
-class Draw(Struct, frozen=True):
-    claim: Independence | None
-
-
-class Blanket(Struct, frozen=True):
-    variable: Name
-
-
-class Separators(Struct, frozen=True):
-    first: tuple[Name, ...]
-    second: tuple[Name, ...]
-
-
-class Shape(Struct, frozen=True):
-    """A question about the whole graph."""
-
-    kind: Literal["independencies", "parameters", "factorize", "polytree"]
-
-
-class Equivalent(Struct, frozen=True):
-    file: Cell
-
-
-class Rebuild(Struct, frozen=True):
-    order: tuple[Name, ...]
 
 
 class Steps(Struct, frozen=True):
@@ -109,44 +69,6 @@ class Sample(Struct, frozen=True):
     using: tuple[Expression, ...] = ()
 
 
-class BestObservation(Struct, frozen=True):
-    target: Sentence
-    givens: tuple[Given, ...]
-
-
-class Solve(Struct, frozen=True):
-    left: Expression
-    right: Expression
-    symbol: Symbol
-
-
-class Sensitivity(Struct, frozen=True):
-    probability: Probability
-    entry: Probability
-
-
-class Why(Struct, frozen=True):
-    atom: Name
-
-
-class Observe(Struct, frozen=True):
-    givens: tuple[Given, ...]
-
-
-class Forget(Struct, frozen=True):
-    sentences: tuple[Sentence, ...]
-
-
-class Show(Struct, frozen=True):
-    """`show`, `show Alarm` or `show ground`."""
-
-    variables: tuple[Name, ...]
-
-
-class SetRules(Struct, frozen=True):
-    numbering: Cell
-
-
 class Claim(Struct, frozen=True):
     """A question, and the text of someone's answer to it."""
 
@@ -161,31 +83,7 @@ class Check(Struct, frozen=True):
     readings: tuple[Claim, ...]
 
 
-AnyQuestion: TypeAlias = (
-    Question
-    | Evaluate
-    | Query
-    | Listing
-    | Independence
-    | Numerically
-    | Draw
-    | Blanket
-    | Separators
-    | Shape
-    | Equivalent
-    | Rebuild
-    | Steps
-    | Sample
-    | BestObservation
-    | Solve
-    | Sensitivity
-    | Why
-    | Observe
-    | Forget
-    | Show
-    | SetRules
-    | Check
-)
+AnyQuestion: TypeAlias = Question | Evaluate | Query | Independence | Steps | Sample | Check
 
 
 class Ask(Struct, frozen=True):

@@ -7,11 +7,11 @@ from typing import TypeVar
 from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.cells import cells_of, refuse_misleading, unbracketed
-from problog_lite.language.headings import VALUE_WORD, Layout, cell_text, layout_of, needs
+from problog_lite.language.headings import VALUE_WORD, ColumnLayout, cell_text, layout_of, needs
 from problog_lite.language.lines import parse
 from problog_lite.language.sentence_rules import numeral
 from problog_lite.language.splitting import Piece
-from problog_lite.language.statement_rules import Block
+from problog_lite.language.statement_rules import RawBlock
 from problog_lite.language.syntax import Cell, Expression, Name, Row, Sentence, Span
 
 Read = TypeVar("Read")
@@ -19,13 +19,13 @@ Read = TypeVar("Read")
 _PLAIN_NUMBER = re.compile(r"[0-9]*+\.?[0-9]++|[0-9]++")
 
 
-def read_block(block: Block, errors: list[KBError]) -> syntax.TableBlock | syntax.JointBlock:
+def read_block(block: RawBlock, errors: list[KBError]) -> syntax.TableBlock | syntax.JointBlock:
     """The block. A line that cannot be read adds to `errors`."""
     heading, lines, span = block.heading, block.rows, block.span
     _refuse_repeats(heading.columns)
     has_otherwise = any(line.text.lower().startswith("otherwise") for line in lines)
     titled = layout_of(cells_of(lines[0]), heading, has_otherwise) if lines else None
-    layout, lines = (titled, lines[1:]) if titled else (Layout(heading.columns), lines)
+    layout, lines = (titled, lines[1:]) if titled else (ColumnLayout(heading.columns), lines)
     if (subject := heading.subject) is None:
         entries = _each(lines, lambda line: _joint_entry(layout, line), errors)
         if len(entries) < len(lines):  # Its sum would be a second error about the same line.
@@ -42,7 +42,7 @@ def _with_subject_first(
     subject: Name, parents: tuple[Name, ...], lines: Sequence[Piece]
 ) -> tuple[Row, ...]:
     """The rows, if the lines can also be read in the order of the heading `P(A | B)`."""
-    layout = Layout((subject, *parents))
+    layout = ColumnLayout((subject, *parents))
     try:
         return tuple(row for line in lines for row in _table_rows(subject, layout, line))
     except KBError:
@@ -68,14 +68,14 @@ def _each(
     return results
 
 
-def _joint_entry(layout: Layout, line: Piece) -> tuple[tuple[Sentence, ...], Expression]:
+def _joint_entry(layout: ColumnLayout, line: Piece) -> tuple[tuple[Sentence, ...], Expression]:
     tests, numbers = _split(layout, line)
     if tests is None or len(numbers) > 1:
         raise KBError("A line of a joint holds one value for each variable, then one probability.")
     return tests, _number(numbers[0])
 
 
-def _table_rows(subject: Name, layout: Layout, line: Piece) -> list[Row]:
+def _table_rows(subject: Name, layout: ColumnLayout, line: Piece) -> list[Row]:
     tests, numbers = _split(layout, line)
     span = Span(line.place, line.end)
     own = [test for test in tests or () if test.variable is subject]
@@ -90,7 +90,7 @@ def _table_rows(subject: Name, layout: Layout, line: Piece) -> list[Row]:
     return [Row(own[0] if own else subject, conditions, _amount(numbers), span)]
 
 
-def _split(layout: Layout, line: Piece) -> tuple[tuple[syntax.Test, ...] | None, list[Cell]]:
+def _split(layout: ColumnLayout, line: Piece) -> tuple[tuple[syntax.Test, ...] | None, list[Cell]]:
     """What a line says of the columns' variables, or None for `otherwise`, and its other cells."""
     refuse_misleading(line)
     cells = cells_of(line)

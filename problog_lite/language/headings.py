@@ -9,7 +9,7 @@ from problog_lite.errors import KBError
 from problog_lite.language.brackets import QUOTED
 from problog_lite.language.grammar import pattern
 from problog_lite.language.spelling import name_text, normal_name, unquoted
-from problog_lite.language.statement_rules import Heading
+from problog_lite.language.statement_rules import BlockHeading
 from problog_lite.language.syntax import Cell, Name
 from problog_lite.network.variable import spelled_truth
 
@@ -19,7 +19,7 @@ _QUOTED = re.compile(QUOTED)
 VALUE_WORD = re.compile(pattern("VALUE_TITLE"))
 
 
-class Layout(Struct, frozen=True):
+class ColumnLayout(Struct, frozen=True):
     """The variables whose values start each line, and the subject's value for each number after.
 
     With no `titles`, the numbers are the chance of true, or the whole row in declared order.
@@ -29,7 +29,9 @@ class Layout(Struct, frozen=True):
     titles: tuple[Cell, ...] = ()
 
 
-def layout_of(cells: Sequence[Cell], heading: Heading, may_be_omitted: bool) -> Layout | None:
+def layout_of(
+    cells: Sequence[Cell], heading: BlockHeading, may_be_omitted: bool
+) -> ColumnLayout | None:
     """What a block's first line says about its columns, or None if it is a row like the rest.
 
     Where a row `may_be_omitted`, one that was mistaken for titles would go unnoticed.
@@ -40,15 +42,17 @@ def layout_of(cells: Sequence[Cell], heading: Heading, may_be_omitted: bool) -> 
         if columns is None:
             continue
         if not titles and variables == heading.columns:
-            return Layout(columns)
+            return ColumnLayout(columns)
         if len(titles) == 1 and _is_general(titles[0], may_be_omitted):
-            return Layout(columns)
+            return ColumnLayout(columns)
         if heading.subject and variables == heading.columns and _are_values(titles):
             values = tuple(map(_value_in, titles))
             is_plain = len(values) == 1 and _named(values, subject)
-            return Layout(columns, () if is_plain else _beside_negation(values, heading.subject))
+            return ColumnLayout(
+                columns, () if is_plain else _beside_negation(values, heading.subject)
+            )
         if len(titles) == 1 and _PROBABILITY.fullmatch(titles[0].text):
-            return Layout(columns)
+            return ColumnLayout(columns)
     return None
 
 
@@ -101,7 +105,7 @@ def _beside_negation(values: tuple[Cell, ...], subject: Name) -> tuple[Cell, ...
     return tuple(Cell("+", v.place) if _named([v], (subject,)) else v for v in values)
 
 
-def needs(layout: Layout) -> str:
+def needs(layout: ColumnLayout) -> str:
     """What a line must hold, for a message."""
     names = ", ".join(name_text(column.name) for column in layout.columns)
     count = len(layout.titles)

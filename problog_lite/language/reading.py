@@ -103,11 +103,11 @@ class _FileReader(_ProgramReader):
         self._parser = Parser("file")
 
     def statements(self) -> list[Statement]:
-        from problog_lite.language.statement_rules import Block
+        from problog_lite.language.statement_rules import RawBlock
 
         statements: list[Statement] = []
         for item in self._parser.push("$END", Position(self.source, self.offset)):
-            if not isinstance(item, Block):
+            if not isinstance(item, RawBlock):
                 statements.append(item)
                 continue
             from problog_lite.language.blocks import read_block

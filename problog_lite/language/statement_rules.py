@@ -1,8 +1,7 @@
 """What the statement rules of `grammar/kb.lark` build."""
 
-from collections.abc import Callable
 from itertools import pairwise
-from typing import Any, Literal
+from typing import Any
 
 from lark import Token, Tree
 from msgspec import Struct
@@ -11,46 +10,36 @@ from msgspec.structs import replace
 from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import read_decimal
 from problog_lite.language import asks, syntax
-from problog_lite.language.arcs import Group, read_chain
+from problog_lite.language.arcs import ArcGroup, read_chain
 from problog_lite.language.hints import RUN_ON
 from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
 from problog_lite.language.spelling import normal_name
 from problog_lite.language.splitting import Piece, ScannedToken
 from problog_lite.language.syntax import Cell, Name, Span
 
-Rule = Callable[[Any, list[Any]], Any]
 
-
-class Heading(Struct, frozen=True):
+class BlockHeading(Struct, frozen=True):
     """The first line of a `table`, which has a subject, or of a `joint`, which has none."""
 
     subject: Name | None
     columns: tuple[Name, ...]
 
 
-class Block(Struct, frozen=True):
+class RawBlock(Struct, frozen=True):
     """A block whose rows are still text, so that an error in one does not hide the others."""
 
-    heading: Heading
+    heading: BlockHeading
     rows: tuple[Piece, ...]
     span: Span
-
-
-def _building(kind: Callable[..., Any], *fixed: Any) -> Rule:
-    return lambda _, items: kind(*fixed, *items)
-
-
-def _shape(kind: Literal["independencies", "parameters", "factorize", "polytree"]) -> Rule:
-    return _building(asks.Shape, kind)
 
 
 class StatementRules(SentenceRules):
     def file(self, items: list[Any]) -> list[object]:
         return [item.value if isinstance(item, ScannedToken) else item for item in items]
 
-    def block(self, items: list[Any]) -> Block:
+    def block(self, items: list[Any]) -> RawBlock:
         heading, *rows, end = items
-        return Block(heading, tuple(row.value for row in rows), end.value)
+        return RawBlock(heading, tuple(row.value for row in rows), end.value)
 
     def cells(self, items: list[Cell]) -> list[Cell]:
         return items
@@ -96,27 +85,27 @@ class StatementRules(SentenceRules):
                 raise KBError("Set off separate arcs with a semicolon.", place_of(separator))
         return syntax.Arcs(tuple(chain for chains in items[::2] for chain in chains), _span())
 
-    def chain(self, items: list[Group]) -> list[syntax.Chain]:
+    def chain(self, items: list[ArcGroup]) -> list[syntax.Chain]:
         return read_chain(items)
 
-    def linked(self, items: list[Any]) -> Group:
-        return Group(items[0])
+    def linked(self, items: list[Any]) -> ArcGroup:
+        return ArcGroup(items[0])
 
-    def braced(self, items: list[Any]) -> Group:
-        return Group(items[0], has_braces=True)
+    def braced(self, items: list[Any]) -> ArcGroup:
+        return ArcGroup(items[0], has_braces=True)
 
-    def table_heading(self, items: list[syntax.Probability]) -> Heading:
+    def table_heading(self, items: list[syntax.Probability]) -> BlockHeading:
         subject, *others = _bare(items[0].events)
         if others:
             raise KBError("A table is for one variable. For several, use `joint`.", others[0].place)
-        return Heading(subject, _bare(items[0].givens))
+        return BlockHeading(subject, _bare(items[0].givens))
 
-    def joint_heading(self, items: list[Any]) -> Heading:
+    def joint_heading(self, items: list[Any]) -> BlockHeading:
         if not isinstance(items[0], syntax.Probability):
-            return Heading(None, items[0])
+            return BlockHeading(None, items[0])
         if items[0].givens:
             raise KBError("A joint distribution has no conditions.", items[0].givens[0].place)
-        return Heading(None, _bare(items[0].events))
+        return BlockHeading(None, _bare(items[0].events))
 
     def lone_ask(self, items: list[Any]) -> asks.Ask:
         label, _, ask = items
@@ -160,44 +149,8 @@ class StatementRules(SentenceRules):
     def binding(self, items: list[Any]) -> tuple[syntax.Symbol, syntax.Expression]:
         return self.symbol(items[:1]), items[1]
 
-    evaluate = _building(asks.Evaluate)
-    numerically = _building(asks.Numerically)
-    draw = _building(asks.Draw)
-    dist = _building(asks.Listing, "dist")
-    cpt = _building(asks.Listing, "cpt")
-    map = _building(asks.Listing, "map")
-    marginals = _building(asks.Listing, "marginals", ())
-    mpe = _building(asks.Listing, "mpe", ())
-    independencies = _shape("independencies")
-    parameters = _shape("parameters")
-    factorize = _shape("factorize")
-    polytree = _shape("polytree")
-    equivalent = _building(asks.Equivalent)
-    rebuild = _building(asks.Rebuild)
-    sensitivity = _building(asks.Sensitivity)
-    observe = _building(asks.Observe)
-    forget = _building(asks.Forget)
-
-    def blanket(self, items: list[Any]) -> asks.Blanket:
-        return asks.Blanket(plain(items[0]))
-
-    def why(self, items: list[Any]) -> asks.Why:
-        return asks.Why(plain(items[0]))
-
-    def best_observation(self, items: list[Any]) -> asks.BestObservation:
-        return asks.BestObservation(plain(items[0]), items[1])
-
-    def separators(self, items: list[Any]) -> asks.Separators:
-        return asks.Separators(*items[0])
-
-    def show(self, items: list[Any]) -> asks.Show:
-        return asks.Show(items[0] or ())
-
-    def set_rules(self, items: list[Token]) -> asks.SetRules:
-        return asks.SetRules(_word(items[0]))
-
-    def solve(self, items: list[Any]) -> asks.Solve:
-        return asks.Solve(items[0], items[1], self.symbol(items[2:]))
+    def evaluate(self, items: list[syntax.Expression]) -> asks.Evaluate:
+        return asks.Evaluate(items[0])
 
     def steps(self, items: list[Any]) -> asks.Steps:
         return asks.Steps(items[0], items[1] and _word(items[1]), items[2] or ())
@@ -224,9 +177,7 @@ class StatementRules(SentenceRules):
 
     def infix(self, items: list[Any]) -> Any:
         mode, claim = items
-        if mode is None:
-            return claim
-        return asks.Draw(claim) if mode.lower() == "draw" else asks.Numerically(claim)
+        return asks.Question(mode.lower(), (claim,)) if mode else claim
 
     def sides(self, items: list[Any]) -> list[tuple[Name, ...]]:
         sides = [item for item in items if item is not None]
