@@ -27,7 +27,7 @@ from problog_lite.questions.probabilities import Distribution, Probability
 
 def markable(ask: asks.Ask) -> asks.Ask:
     """The question whose answer is marked, or the error that there is none."""
-    question = registry.generic(ask.question)
+    question = ask.question
     if isinstance(question, asks.Check):
         raise _no_one_answer(Unmarkable("`check`"))
     kind = registry.kind_of(question.keyword)

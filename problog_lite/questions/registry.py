@@ -1,10 +1,9 @@
 """Send each question to its family's module, which is imported only when it is needed."""
 
-import re
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from problog_lite.errors import KBError
 from problog_lite.language import asks
@@ -64,12 +63,12 @@ def help_topics() -> dict[str, Topic]:
 
 def is_command(ask: asks.Ask) -> bool:
     """Whether it changes the context of the questions after it, and has no answer of its own."""
-    return generic(ask.question).keyword in COMMANDS
+    return ask.question.keyword in COMMANDS
 
 
 def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
     """The answer, and the context that the next question is asked in."""
-    kind = kind_of(generic(ask.question).keyword)
+    kind = kind_of(ask.question.keyword)
     if isinstance(kind, QuestionKind):
         return context, answer(ask, context)
     try:
@@ -85,7 +84,7 @@ def answer(ask: asks.Ask, context: Context) -> Answer:
 
 def computed(ask: asks.Ask, context: Context) -> Answer:
     """Without its footnotes, for marking, which may never show the lines that they are about."""
-    kind = kind_of(generic(ask.question).keyword)
+    kind = kind_of(ask.question.keyword)
     if isinstance(kind, CommandKind):
         raise KBError("This is a command, so it has no answer.", ask.place)
     try:
@@ -116,18 +115,4 @@ def evidence_texts(context: Context) -> tuple[str, ...]:
 
 
 def _arguments(question: asks.AnyQuestion) -> tuple[object, ...]:
-    question = generic(question)
     return question.arguments if isinstance(question, asks.Question) else (question,)
-
-
-def generic(question: Any) -> Any:
-    """Until the grammar's transformer builds `asks.Question` itself."""
-    if hasattr(question, "keyword"):
-        return question
-    keyword, parts = (
-        re.sub("(?<=.)(?=[A-Z])", "_", type(question).__name__).lower(),
-        astuple(question),
-    )
-    if keyword in ("listing", "shape"):
-        keyword, parts = parts[0], parts[2:] if parts[0] in ("mpe", "marginals") else parts[1:]
-    return asks.Question(keyword, (parts,) if keyword == "separators" else parts)
