@@ -15,7 +15,7 @@ from problog_lite.language.reading import read_question
 from problog_lite.model.context import Context
 from problog_lite.questions import registry
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.numerically import JointIndependence
+from problog_lite.questions.independence import JointIndependence
 
 _USUAL_LENGTH = 5
 _OPTIONS = re.compile(r"(?i)(?:([1-9][0-9]{0,5})\b)?\s*(?:seed\s+([0-9]{1,18}))?")

@@ -13,7 +13,7 @@ from problog_lite.editor.outcomes import OUT_OF_MEMORY, Note, Outcome, QuizFeedb
 from problog_lite.errors import KBError
 from problog_lite.inference.progress import Advance
 from problog_lite.questions.answer import Answer
-from problog_lite.questions.commands import Done, Listing
+from problog_lite.questions.kind import Done
 from problog_lite.render.text import Terminal, printable
 
 Form = Literal["text", "json", "latex"]
@@ -80,7 +80,7 @@ class Output:
             print(answer.latex(), end="\n\n")
         elif titled:
             # A listing must load again, so its title is a comment.
-            title = f"{'#' if isinstance(answer, Listing) else '>'} {answer.heading}"
+            title = f"{'#' if answer.is_model_text else '>'} {answer.heading}"
             print(f"{self._separator}{printable(title, self.terminal)}")
             print(answer.terminal_text(self.terminal))
             self._separator = "\n"

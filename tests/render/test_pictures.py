@@ -12,6 +12,7 @@ from problog_lite.errors import KBError, LimitError
 from problog_lite.questions.draw import Drawing, figure_of
 from problog_lite.questions.independence import prove
 from problog_lite.render.notebook import graph_bundle
+from problog_lite.render.pictures.figure import Arc
 from problog_lite.render.pictures.layout import Layout
 from problog_lite.render.pictures.tracing import traced_arcs
 from problog_lite.render.text import Terminal
@@ -190,3 +191,12 @@ def test_without_the_extra_only_svg_is_lost(monkeypatch):
     assert "tikzpicture" in OPEN.picture(".tex")
     assert set(graph_bundle(figure_of(Drawing(CAR)))) == {"text/vnd.mermaid", "text/plain"}
     assert "░░ Starts ░░" in OPEN._repr_markdown_()
+
+
+def test_a_layer_is_reordered_only_to_uncross_arcs():
+    def is_left_of(arcs):
+        boxes = Layout([(1, 1)] * 4, [Arc(*arc) for arc in arcs]).boxes
+        return boxes[0].x < boxes[1].x, boxes[2].x < boxes[3].x
+
+    assert is_left_of([(0, 2), (1, 3)]) == (True, True)
+    assert is_left_of([(0, 3), (1, 2)]) in [(True, False), (False, True)]

@@ -4,7 +4,8 @@ Each layer is ordered by the barycentre heuristic (Sugiyama, Tagawa and Toda, 19
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import combinations, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -82,11 +83,23 @@ def _layers(count: int, arcs: Sequence[Arc]) -> list[list[int]]:
         children[arc.parent].append(arc.child)
     layers = topological_generations(parents)
     across = {node: x for layer in layers for node, x in _centred(layer)}
+    orders = [[list(layer) for layer in layers]]  # On a tie, the order as written wins.
     for neighbours, sweep in [(parents, layers), (children, layers[::-1]), (parents, layers)]:
         for layer in sweep:
             layer.sort(key=lambda node: fmean(across[n] for n in neighbours[node] or [node]))
             across.update(_centred(layer))
-    return layers
+        orders.append([list(layer) for layer in layers])
+    return min(orders, key=lambda order: _crossings(order, children))
+
+
+def _crossings(layers: Sequence[Sequence[int]], children: Mapping[int, Sequence[int]]) -> int:
+    """Those of the arcs between each layer and the next."""
+    count = 0
+    for upper, lower in pairwise(layers):
+        place = {node: index for index, node in enumerate(lower)}
+        ends = [x for n in upper for x in sorted(place[c] for c in children[n] if c in place)]
+        count += sum(first > second for first, second in combinations(ends, 2))
+    return count
 
 
 def _centred(layer: Sequence[int]) -> list[tuple[int, float]]:
