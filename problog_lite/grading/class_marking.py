@@ -31,7 +31,7 @@ def right_answer_text(checked: Checked) -> str:
     return part_text(checked.right_value()).replace(" ≈ ", ", about ")
 
 
-class Mark(Struct, frozen=True, eq=False):
+class MarkedAnswer(Struct, frozen=True, eq=False):
     """Students who gave the same answer share one."""
 
     status: Status
@@ -60,21 +60,23 @@ class MarkedSubmission(Struct, frozen=True):
     """One student's work, marked. The `marks` are in the order of the sheet."""
 
     name: str
-    marks: tuple[Mark, ...]
+    marks: tuple[MarkedAnswer, ...]
     score: Fraction
     notes: tuple[str, ...]
 
 
 def grade(sheet: Sheet, submissions: Sequence[Submission]) -> tuple[MarkedSubmission, ...]:
-    known: dict[tuple[str, Medium, str], Mark] = {}
+    known: dict[tuple[str, Medium, str], MarkedAnswer] = {}
 
-    def mark(question: SheetQuestion, submission: Submission) -> Mark:
+    def mark(question: SheetQuestion, submission: Submission) -> MarkedAnswer:
         if submission.fault:
-            return Mark("unreadable", reason=submission.fault)
+            return MarkedAnswer("unreadable", reason=submission.fault)
         texts = [text for text in dict.fromkeys(submission.answers.get(question.label, ())) if text]
         if len(texts) > 1:
             given = shortened(" | ".join(texts[:10]), _SHOWN_CHARACTERS)
-            return Mark("flagged", given, reason=f"There are {len(texts)} different answers.")
+            return MarkedAnswer(
+                "flagged", given, reason=f"There are {len(texts)} different answers."
+            )
         key = (question.label, submission.medium, "".join(texts))
         if key not in known:
             known[key] = _mark_text(key[2], question.marker, submission.medium)
@@ -109,14 +111,14 @@ def _check_whole_class(sheet: Sheet, students: Sequence[MarkedSubmission]) -> No
             )
 
 
-def _mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
+def _mark_text(text: str, marker: Marker, medium: Medium) -> MarkedAnswer:
     given = shortened(text, _SHOWN_CHARACTERS)
     try:
         marker.check_length(text)
     except KBError as error:
-        return Mark("unreadable", given, reason=error.message)
+        return MarkedAnswer("unreadable", given, reason=error.message)
     if not (text := answer_cleanup.normalized(text)):
-        return Mark("blank")
+        return MarkedAnswer("blank")
     shape = marker.key.shape
     readings = answer_cleanup.number_readings(text, shape, medium)
     if shape == "numbers" and readings != [text] and _best([text], given, marker).passed:
@@ -124,7 +126,7 @@ def _mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
     is_cell = medium != "text" and shape == "number"
     marks = [_best(answer_cleanup.as_typed(r) if is_cell else [r], given, marker) for r in readings]
     if len({mark.passed for mark in marks}) > 1:
-        return Mark(
+        return MarkedAnswer(
             "flagged", given, reason=f"This may be {' or '.join(map(shortened, readings))}."
         )
     if (
@@ -132,15 +134,15 @@ def _mark_text(text: str, marker: Marker, medium: Medium) -> Mark:
         and not marks[0].passed
         and (damage := answer_cleanup.spreadsheet_damage(text, shape))
     ):
-        return Mark("flagged", given, reason=damage)
+        return MarkedAnswer("flagged", given, reason=damage)
     return marks[0]
 
 
-def _best(texts: Sequence[str], given: str, marker: Marker) -> Mark:
+def _best(texts: Sequence[str], given: str, marker: Marker) -> MarkedAnswer:
     """Any of the texts may pass. If none does, the feedback is on the first, which was given."""
     try:
         found = list(map(marker.mark, texts))
     except KBError as error:
-        return Mark("unreadable", given, reason=shortened(error.message, _SHOWN_CHARACTERS))
+        return MarkedAnswer("unreadable", given, reason=shortened(error.message, _SHOWN_CHARACTERS))
     checked = next((each for each in found if each.passed), found[0])
-    return Mark(checked.verdict, given, checked)
+    return MarkedAnswer(checked.verdict, given, checked)

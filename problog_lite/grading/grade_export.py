@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from problog_lite.exact.numbers import written_text
-from problog_lite.grading.class_marking import Mark, right_answer_text
+from problog_lite.grading.class_marking import MarkedAnswer, right_answer_text
 from problog_lite.grading.grade_report import Grades
 from problog_lite.grading.marking import Checked
 
@@ -90,7 +90,7 @@ def as_text(cell: str) -> str:
     return f"'{cell}" if _DATE.fullmatch(cell) else _FORMULA.sub(r"\1'", cell)
 
 
-def _cell_writer() -> Callable[[Mark], tuple[str, str, str]]:
+def _cell_writer() -> Callable[[MarkedAnswer], tuple[str, str, str]]:
     """A right answer may have thousands of digits, so each is put into words only once."""
     texts: dict[str, str] = {}
 

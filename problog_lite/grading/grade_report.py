@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from problog_lite.exact.numbers import exact_text, written_text
-from problog_lite.grading.class_marking import STATUSES, Mark, MarkedSubmission
+from problog_lite.grading.class_marking import STATUSES, MarkedAnswer, MarkedSubmission
 from problog_lite.grading.marking import shown_value
 from problog_lite.grading.problem_sheet import Sheet, SheetQuestion
 from problog_lite.grading.submission import shortened
@@ -42,10 +42,10 @@ class Grades(Answer, frozen=True):
         ]
         return {"kind": "grades", "questions": questions, "students": students}
 
-    def marks(self, student: MarkedSubmission) -> Iterator[tuple[SheetQuestion, Mark]]:
+    def marks(self, student: MarkedSubmission) -> Iterator[tuple[SheetQuestion, MarkedAnswer]]:
         return zip(self.sheet.questions, student.marks, strict=True)
 
-    def _by_question(self) -> Iterator[tuple[SheetQuestion, list[Mark]]]:
+    def _by_question(self) -> Iterator[tuple[SheetQuestion, list[MarkedAnswer]]]:
         for position, question in enumerate(self.sheet.questions):
             yield question, [student.marks[position] for student in self.students]
 
@@ -80,7 +80,7 @@ class Grades(Answer, frozen=True):
         yield line(f"{students}, with a mean of {written_text(round(mean, 2))} out of {total}.")
 
 
-def _question_blocks(question: SheetQuestion, marks: Sequence[Mark]) -> Iterator[Block]:
+def _question_blocks(question: SheetQuestion, marks: Sequence[MarkedAnswer]) -> Iterator[Block]:
     points = "1 point" if question.points == 1 else f"{written_text(question.points)} points"
     yield line(f"{question.label} [{points}]: {question.marker.ask.text}", tone="strong")
     key = question.marker.key
@@ -97,7 +97,7 @@ def _question_blocks(question: SheetQuestion, marks: Sequence[Mark]) -> Iterator
     yield BLANK
 
 
-def _question_json(question: SheetQuestion, marks: Sequence[Mark]) -> Json:
+def _question_json(question: SheetQuestion, marks: Sequence[MarkedAnswer]) -> Json:
     counts = Counter(mark.status for mark in marks)
     return {
         "label": question.label,
@@ -121,8 +121,8 @@ def _list(heading: str, items: Sequence[str]) -> Iterator[Block]:
         yield BLANK
 
 
-def _commonest_wrong(marks: Sequence[Mark]) -> list[tuple[Mark, int]]:
-    alike: dict[str | Fraction, list[Mark]] = {}
+def _commonest_wrong(marks: Sequence[MarkedAnswer]) -> list[tuple[MarkedAnswer, int]]:
+    alike: dict[str | Fraction, list[MarkedAnswer]] = {}
     for mark in marks:
         if mark.checked is not None and not mark.passed:
             alike.setdefault(_canonical(mark.checked.given), []).append(mark)
