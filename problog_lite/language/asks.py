@@ -1,7 +1,7 @@
 """Questions and commands, as typed data."""
 
 from fractions import Fraction
-from typing import Literal, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 from msgspec import Struct
 
@@ -11,7 +11,6 @@ from problog_lite.language.syntax import (
     Clause,
     Definition,
     Expression,
-    Given,
     Name,
     Probability,
     Sentence,
@@ -19,66 +18,42 @@ from problog_lite.language.syntax import (
 )
 
 
+class Question(Struct, frozen=True):
+    """An alternative of the grammar's `question` rule that needs no struct of its own.
+
+    The `keyword` is its alias, and the `arguments` are what its parts built, in order. A NAME is
+    a `Symbol`, any other terminal a `Cell` in lower case, and an omitted `[part]` None.
+    """
+
+    keyword: str
+    arguments: tuple[Any, ...]
+
+
 class Evaluate(Struct, frozen=True):
     """`P(...)`, or arithmetic over probabilities."""
 
+    keyword: ClassVar[str] = "evaluate"
     expression: Expression
 
 
 class Query(Struct, frozen=True):
     """ProbLog's `query(...)`, which may be the head of a rule."""
 
+    keyword: ClassVar[str] = "query"
     clause: Clause
 
 
-class Listing(Struct, frozen=True):
-    """A question about a list of variables, which is empty for `marginals` and `mpe`."""
-
-    kind: Literal["dist", "cpt", "marginals", "mpe", "map"]
-    variables: tuple[Name, ...]
-    givens: tuple[Given, ...]
-
-
 class Independence(Struct, frozen=True):
+    keyword: ClassVar[str] = "independence"
     first: tuple[Name, ...]
     second: tuple[Name, ...]
     known: tuple[Sentence, ...]
 
 
-class Numerically(Struct, frozen=True):
-    claim: Independence
-
-
-class Draw(Struct, frozen=True):
-    claim: Independence | None
-
-
-class Blanket(Struct, frozen=True):
-    variable: Name
-
-
-class Separators(Struct, frozen=True):
-    first: tuple[Name, ...]
-    second: tuple[Name, ...]
-
-
-class Shape(Struct, frozen=True):
-    """A question about the whole graph."""
-
-    kind: Literal["independencies", "parameters", "factorize", "polytree"]
-
-
-class Equivalent(Struct, frozen=True):
-    file: Cell
-
-
-class Rebuild(Struct, frozen=True):
-    order: tuple[Name, ...]
-
-
 class Steps(Struct, frozen=True):
     """The `method` is in lower case, and not yet known to be one that exists."""
 
+    keyword: ClassVar[str] = "steps"
     probability: Probability
     method: Cell | None = None
     order: tuple[Name, ...] = ()
@@ -86,49 +61,12 @@ class Steps(Struct, frozen=True):
 
 
 class Sample(Struct, frozen=True):
+    keyword: ClassVar[str] = "sample"
     probability: Probability
     method: Cell | None = None
     samples: Expression | None = None
     seed: Expression | None = None
     using: tuple[Expression, ...] = ()
-
-
-class BestObservation(Struct, frozen=True):
-    target: Sentence
-    givens: tuple[Given, ...]
-
-
-class Solve(Struct, frozen=True):
-    left: Expression
-    right: Expression
-    symbol: Symbol
-
-
-class Sensitivity(Struct, frozen=True):
-    probability: Probability
-    entry: Probability
-
-
-class Why(Struct, frozen=True):
-    atom: Name
-
-
-class Observe(Struct, frozen=True):
-    givens: tuple[Given, ...]
-
-
-class Forget(Struct, frozen=True):
-    sentences: tuple[Sentence, ...]
-
-
-class Show(Struct, frozen=True):
-    """`show`, `show Alarm` or `show ground`."""
-
-    variables: tuple[Name, ...]
-
-
-class SetRules(Struct, frozen=True):
-    numbering: Cell
 
 
 class Claim(Struct, frozen=True):
@@ -141,39 +79,17 @@ class Claim(Struct, frozen=True):
 class Check(Struct, frozen=True):
     """In `check map B | G = a = ~B`, only the model can tell which `=` starts the answer."""
 
+    keyword: ClassVar[str] = "check"
     readings: tuple[Claim, ...]
 
 
-Question: TypeAlias = (
-    Evaluate
-    | Query
-    | Listing
-    | Independence
-    | Numerically
-    | Draw
-    | Blanket
-    | Separators
-    | Shape
-    | Equivalent
-    | Rebuild
-    | Steps
-    | Sample
-    | BestObservation
-    | Solve
-    | Sensitivity
-    | Why
-    | Observe
-    | Forget
-    | Show
-    | SetRules
-    | Check
-)
+AnyQuestion: TypeAlias = Question | Evaluate | Query | Independence | Steps | Sample | Check
 
 
 class Ask(Struct, frozen=True):
     """A question with all that stands around it. Its `text` has no label."""
 
-    question: Question
+    question: AnyQuestion
     text: str
     place: Position
     bindings: tuple[tuple[Symbol, Expression], ...] = ()

@@ -1,74 +1,48 @@
 """The rows of `table` and `joint` blocks."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from problog_lite.errors import KBError, Source
+from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.cells import cells_of, refuse_misleading, unbracketed
-from problog_lite.language.headings import VALUE_WORD, Layout, cell_text, layout_of, needs
+from problog_lite.language.headings import VALUE_WORD, ColumnLayout, cell_text, layout_of, needs
 from problog_lite.language.lines import parse
 from problog_lite.language.sentence_rules import numeral
-from problog_lite.language.splitting import (
-    BLOCK_END,
-    NEW_STATEMENT,
-    Piece,
-    UnfinishedError,
-    cut_row,
-    next_start,
-)
-from problog_lite.language.statement_rules import Header
+from problog_lite.language.splitting import Piece
+from problog_lite.language.statement_rules import RawBlock
 from problog_lite.language.syntax import Cell, Expression, Name, Row, Sentence, Span
 
 Read = TypeVar("Read")
 
 _PLAIN_NUMBER = re.compile(r"[0-9]*+\.?[0-9]++|[0-9]++")
-_RULING = re.compile(r"[-=+|:,;\s─-╿]*+")
 
 
-def cut_block(source: Source, heading: Piece) -> tuple[list[Piece], int]:
-    """The lines of a block, and the offset past its `end`."""
-    lines: list[Piece] = []
-    offset = heading.end
-    while (offset := next_start(source, offset)) < len(source.text):
-        if end := BLOCK_END.match(source.text, offset):
-            return lines, end.end()
-        line = cut_row(source, offset)
-        if NEW_STATEMENT.match(line.text):
-            message = f"This block needs an `end` before line {line.place.line}."
-            raise KBError(message, heading.place)
-        if not _RULING.fullmatch(line.text):
-            lines.append(line)
-        offset = line.end
-    raise UnfinishedError("This block needs an `end`, on a line of its own.", heading.place)
-
-
-def read_block(
-    header: Header, lines: list[Piece], span: Span, errors: list[KBError]
-) -> syntax.TableBlock | syntax.JointBlock:
+def read_block(block: RawBlock, errors: list[KBError]) -> syntax.TableBlock | syntax.JointBlock:
     """The block. A line that cannot be read adds to `errors`."""
-    _refuse_repeats(header.columns)
+    heading, lines, span = block.heading, block.rows, block.span
+    _refuse_repeats(heading.columns)
     has_otherwise = any(line.text.lower().startswith("otherwise") for line in lines)
-    titled = layout_of(cells_of(lines[0]), header, has_otherwise) if lines else None
-    layout, lines = (titled, lines[1:]) if titled else (Layout(header.columns), lines)
-    if (subject := header.subject) is None:
+    titled = layout_of(cells_of(lines[0]), heading, has_otherwise) if lines else None
+    layout, lines = (titled, lines[1:]) if titled else (ColumnLayout(heading.columns), lines)
+    if (subject := heading.subject) is None:
         entries = _each(lines, lambda line: _joint_entry(layout, line), errors)
         if len(entries) < len(lines):  # Its sum would be a second error about the same line.
             raise errors.pop()
-        return syntax.JointBlock(header.columns, tuple(entries), span)
+        return syntax.JointBlock(heading.columns, tuple(entries), span)
     rows = _each(lines, lambda line: _table_rows(subject, layout, line), errors)
     read = tuple(row for of_line in rows for row in of_line)
     is_unclear = not titled and any(isinstance(row.subject, syntax.Test) for row in read)
-    other = _with_subject_first(subject, header.columns, lines) if is_unclear else ()
-    return syntax.TableBlock(subject, header.columns, read, span, other)
+    other = _with_subject_first(subject, heading.columns, lines) if is_unclear else ()
+    return syntax.TableBlock(subject, heading.columns, read, span, other)
 
 
 def _with_subject_first(
-    subject: Name, parents: tuple[Name, ...], lines: list[Piece]
+    subject: Name, parents: tuple[Name, ...], lines: Sequence[Piece]
 ) -> tuple[Row, ...]:
     """The rows, if the lines can also be read in the order of the heading `P(A | B)`."""
-    layout = Layout((subject, *parents))
+    layout = ColumnLayout((subject, *parents))
     try:
         return tuple(row for line in lines for row in _table_rows(subject, layout, line))
     except KBError:
@@ -82,7 +56,9 @@ def _refuse_repeats(columns: tuple[Name, ...]) -> None:
             raise KBError(f"{column.name} is named twice.", column.place)
 
 
-def _each(lines: list[Piece], read: Callable[[Piece], Read], errors: list[KBError]) -> list[Read]:
+def _each(
+    lines: Sequence[Piece], read: Callable[[Piece], Read], errors: list[KBError]
+) -> list[Read]:
     results = []
     for line in lines:
         try:
@@ -92,14 +68,14 @@ def _each(lines: list[Piece], read: Callable[[Piece], Read], errors: list[KBErro
     return results
 
 
-def _joint_entry(layout: Layout, line: Piece) -> tuple[tuple[Sentence, ...], Expression]:
+def _joint_entry(layout: ColumnLayout, line: Piece) -> tuple[tuple[Sentence, ...], Expression]:
     tests, numbers = _split(layout, line)
     if tests is None or len(numbers) > 1:
         raise KBError("A line of a joint holds one value for each variable, then one probability.")
     return tests, _number(numbers[0])
 
 
-def _table_rows(subject: Name, layout: Layout, line: Piece) -> list[Row]:
+def _table_rows(subject: Name, layout: ColumnLayout, line: Piece) -> list[Row]:
     tests, numbers = _split(layout, line)
     span = Span(line.place, line.end)
     own = [test for test in tests or () if test.variable is subject]
@@ -114,7 +90,7 @@ def _table_rows(subject: Name, layout: Layout, line: Piece) -> list[Row]:
     return [Row(own[0] if own else subject, conditions, _amount(numbers), span)]
 
 
-def _split(layout: Layout, line: Piece) -> tuple[tuple[syntax.Test, ...] | None, list[Cell]]:
+def _split(layout: ColumnLayout, line: Piece) -> tuple[tuple[syntax.Test, ...] | None, list[Cell]]:
     """What a line says of the columns' variables, or None for `otherwise`, and its other cells."""
     refuse_misleading(line)
     cells = cells_of(line)

@@ -1,4 +1,4 @@
-"""Answers and networks for Jupyter: Markdown with MathJax, in which users' text is never markup."""
+"""Blocks and figures for Jupyter: Markdown with MathJax, in which users' text is never markup."""
 
 import re
 from base64 import b64encode
@@ -7,17 +7,14 @@ from contextlib import suppress
 
 from problog_lite import limits
 from problog_lite.errors import KBError
-from problog_lite.questions.answer import Answer
-from problog_lite.questions.drawing import Drawing
 from problog_lite.render.document import Bar, Block, Grid, Inline, Line, Picture, Verbatim
 from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.dot import svg_text
-from problog_lite.render.pictures.marking import figure_of
+from problog_lite.render.pictures.figure import Figure
 from problog_lite.render.pictures.mermaid import mermaid_text
 from problog_lite.render.pictures.terminal import terminal_text
 from problog_lite.render.tex_math import Notation
-from problog_lite.render.text import heading_text, printable, with_shortening_note
-from problog_lite.render.views import blocks
+from problog_lite.render.text import printable, with_shortening_note
 
 # MathJax's `\text` takes no commands, so these signs stand outside it.
 _MATH_SIGNS = {
@@ -40,19 +37,14 @@ _MATH_SIGN = re.compile(f"([{re.escape(''.join(_MATH_SIGNS))}])")
 _MARKUP = re.compile(r"[\\`*_\[\]<>&#|~$@]|:(?=//)|(?<=www)\.")
 
 
-def answer_markdown(answer: Answer) -> str:
-    return blocks_markdown(blocks(answer), heading_text(answer))
-
-
 def blocks_markdown(shown: Sequence[Block], heading: str = "") -> str:
     paragraphs = [f"<b>{_escaped(heading)}</b>"] if heading else []
     paragraphs += map(_block, with_shortening_note(shown))
     return "\n\n".join(filter(None, paragraphs))
 
 
-def graph_bundle(drawing: Drawing) -> dict[str, str]:
+def graph_bundle(figure: Figure) -> dict[str, str]:
     """A MIME bundle: SVG if that extra is installed, or else Mermaid, and always text."""
-    figure = figure_of(drawing)
     bundle = {"text/plain": printable(terminal_text(figure))}
     if not figure.is_within(limits.DRAWN_NODES, limits.DRAWN_ARCS):
         return bundle

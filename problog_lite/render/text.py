@@ -6,7 +6,6 @@ from itertools import groupby, zip_longest
 
 from msgspec import Struct
 
-from problog_lite.questions.answer import Answer
 from problog_lite.render.document import (
     Block,
     Grid,
@@ -21,7 +20,6 @@ from problog_lite.render.document import (
 )
 from problog_lite.render.parts import Part, part_text
 from problog_lite.render.values import is_shortened
-from problog_lite.render.views import blocks
 
 _REMARK_COLUMN = 72
 _COLOURS: dict[Tone, str] = {"good": "32", "bad": "31", "faint": "2", "strong": "1"}
@@ -42,10 +40,6 @@ class Terminal(Struct, frozen=True):
 PLAIN = Terminal()
 
 
-def answer_text(answer: Answer, terminal: Terminal = PLAIN) -> str:
-    return blocks_text(blocks(answer), terminal)
-
-
 def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
     lines: list[str] = []
     for _, group in groupby(with_shortening_note(shown), key=type):
@@ -55,10 +49,6 @@ def blocks_text(shown: Sequence[Block], terminal: Terminal = PLAIN) -> str:
         for block in run:
             lines += _block_lines(block, column, terminal)
     return "\n".join(lines)
-
-
-def heading_text(answer: Answer) -> str:
-    return f"{answer.label}: {answer.question}" if answer.label else answer.question
 
 
 def with_shortening_note(shown: Sequence[Block]) -> Sequence[Block]:
