@@ -108,7 +108,7 @@ def _is_value_then_number(cells: list[Cell]) -> bool:
     """Whether `+b 0.9` is one entry. As a whole row, a symbol and a number would not sum to 1."""
     return (
         len(cells) == 2
-        and bool(VALUE_WORD.fullmatch(cell_text(cells[0])))
+        and bool(re.fullmatch(VALUE_WORD, cell_text(cells[0])))
         and bool(re.fullmatch(r"[0-9./%\s]+(?:[eE]-[0-9]+)?", cell_text(cells[1])))
     )
 

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 
 from problog_lite import limits
 from problog_lite.errors import LimitError, Position
@@ -23,16 +22,11 @@ def outside_brackets(sought: str, text: str, pairs: str = "()[]{}") -> Iterator[
     [9]
     """
     depth = 0
-    for mark in _marks(sought, pairs).finditer(without_quotes(text)):
+    for mark in re.finditer(f"(?P<sought>{sought})|[{re.escape(pairs)}]", without_quotes(text)):
         if mark["sought"] is None:
             depth += 1 if mark[0] in pairs[::2] else -1
         elif depth == 0:
             yield mark
-
-
-@cache
-def _marks(sought: str, pairs: str) -> re.Pattern[str]:
-    return re.compile(f"(?P<sought>{sought})|[{re.escape(pairs)}]")
 
 
 def check_nesting(text: str, place: Position) -> None:

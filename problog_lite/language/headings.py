@@ -13,10 +13,10 @@ from problog_lite.language.statement_rules import BlockHeading
 from problog_lite.language.syntax import Cell, Name
 from problog_lite.network.variable import spelled_truth
 
-_PROBABILITY = re.compile(pattern("PROBABILITY_TITLE"))
-_WORD_FOR_PROBABILITY = re.compile(pattern("GENERAL_TITLE"))
+_PROBABILITY = pattern("PROBABILITY_TITLE")
+_WORD_FOR_PROBABILITY = pattern("GENERAL_TITLE")
 _QUOTED = re.compile(QUOTED)
-VALUE_WORD = re.compile(pattern("VALUE_TITLE"))
+VALUE_WORD = pattern("VALUE_TITLE")
 
 
 class ColumnLayout(Struct, frozen=True):
@@ -51,7 +51,7 @@ def layout_of(
             return ColumnLayout(
                 columns, () if is_plain else _beside_negation(values, heading.subject)
             )
-        if len(titles) == 1 and _PROBABILITY.fullmatch(titles[0].text):
+        if len(titles) == 1 and re.fullmatch(_PROBABILITY, titles[0].text):
             return ColumnLayout(columns)
     return None
 
@@ -75,22 +75,22 @@ def _named(cells: Sequence[Cell], variables: tuple[Name, ...]) -> tuple[Name, ..
 
 
 def _is_general(title: Cell, may_be_omitted: bool) -> bool:
-    return bool(_WORD_FOR_PROBABILITY.fullmatch(title.text)) and not may_be_omitted
+    return bool(re.fullmatch(_WORD_FOR_PROBABILITY, title.text)) and not may_be_omitted
 
 
 def _are_values(titles: Sequence[Cell]) -> bool:
     """Several bare symbols never sum to 1, so they cannot be the numbers of a row."""
-    if all(_PROBABILITY.fullmatch(title.text) for title in titles):
+    if all(re.fullmatch(_PROBABILITY, title.text) for title in titles):
         return True
     words = [cell_text(title) for title in titles]
     if len(titles) == 1:
         return "=" in words[0]
-    return all(VALUE_WORD.fullmatch(word) for word in words)
+    return all(re.fullmatch(VALUE_WORD, word) for word in words)
 
 
 def _value_in(title: Cell) -> Cell:
     """`~B` for the title `P(~B | A)`."""
-    if not (parts := _PROBABILITY.fullmatch(title.text)):
+    if not (parts := re.fullmatch(_PROBABILITY, title.text)):
         return title
     if re.search(r"[=~¬!+−]|(?<!\w)(?:-|not\b)", parts["given"] or ""):
         message = "Each value of a parent needs a line of its own, not a column."

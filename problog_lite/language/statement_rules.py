@@ -1,4 +1,4 @@
-"""What the statement rules of `grammar/kb.lark` build."""
+"""What the rules for the file and its statements in `grammar/kb.lark` build."""
 
 from itertools import pairwise
 from typing import Any
