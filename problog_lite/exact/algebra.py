@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from problog_lite.exact.factoring import factored
 from problog_lite.exact.formula import Formula, Polynomial, quotient
 from problog_lite.exact.numbers import ZERO, Number, power
 
@@ -34,7 +35,7 @@ def irreducible_factors(number: Number) -> list[Formula]:
     """Those of the numerator, each once."""
     if not isinstance(number, Formula):
         return []
-    factors = [_number(number.symbols, factor) for factor, _ in number.numerator.factor()[1]]
+    factors = [_number(number.symbols, factor) for factor, _ in factored(number.numerator)[1]]
     return [factor for factor in factors if isinstance(factor, Formula)]
 
 

@@ -11,8 +11,9 @@ if TYPE_CHECKING:
 
 def to_sympy(number: Number) -> "sympy.Expr":
     """A `Rational`, or an expression whose names are all plain symbols."""
-    if isinstance(number, Fraction):
-        import sympy
+    import sympy
 
+    if isinstance(number, Fraction):
         return sympy.Rational.from_coprime_ints(*number.as_integer_ratio())
-    return number.expression.doit()
+    top, bottom = sympy.fraction(number.form.expression, exact=True)
+    return top.doit() / bottom.doit()

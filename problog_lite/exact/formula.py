@@ -19,7 +19,7 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 
 if TYPE_CHECKING:
-    import sympy
+    from problog_lite.exact.printing import Form
 
 Polynomial: TypeAlias = fmpz_mpoly
 Operand: TypeAlias = "Fraction | Formula | int"
@@ -75,22 +75,15 @@ class Formula:
         return hash((self.symbols, *self.numerator.coeffs(), *self.denominator.coeffs()))
 
     def __str__(self) -> str:
-        return self._text
+        return self.form.text
 
     __repr__ = __str__
 
     @cached_property
-    def expression(self) -> "sympy.Expr":
-        """Unevaluated, so that it keeps a textbook's arrangement."""
+    def form(self) -> "Form":
         from problog_lite.exact.printing import shortest_form
 
         return shortest_form(self.symbols, self.numerator, self.denominator)
-
-    @cached_property
-    def _text(self) -> str:
-        from problog_lite.exact.printing import expression_text
-
-        return expression_text(self.expression)
 
 
 def symbol(name: str) -> Formula:

@@ -15,9 +15,7 @@ from msgspec import Struct
 
 from problog_lite.exact.formula import symbols_of
 from problog_lite.exact.numbers import ZERO, Number, exact_text
-from problog_lite.exact.roots import Real, SignChart, real_text
-
-SignOf = Callable[[Number], int | None]  # At some one point. None is a pole.
+from problog_lite.exact.roots import Real, SignChart, real_text, sign_at
 
 
 class Requirement(Struct, frozen=True):
@@ -39,7 +37,12 @@ class Requirement(Struct, frozen=True):
             return (self.number,)
         return self.number, self.surd, self.square, self.number**2 - self.surd**2 * self.square
 
-    def holds(self, sign_of: SignOf) -> bool:
+    def holds_at(self, point: Real) -> bool:
+        """For a requirement with at most one symbol."""
+        return self.holds(partial(sign_at, point=point))
+
+    def holds(self, sign_of: Callable[[Number], int | None]) -> bool:
+        """Given the sign of each part, which is None at a pole."""
         found = list(map(sign_of, self.parts))
         if len(signs := [sign for sign in found if sign is not None]) < len(found):
             return False

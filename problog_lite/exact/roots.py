@@ -1,7 +1,8 @@
 """The real roots of formulas in one symbol, and their signs between those roots.
 
 SymPy isolates and orders the roots exactly, by continued fractions (Akritas and Strzeboński, 2005).
-Its `CRootOf` is made only on request: comparing or evaluating one can take minutes at degree 50.
+A root's digits come from FLINT's certified balls, since SymPy's `CRootOf` takes seconds to
+evaluate, or to compare, at the degrees that the limits allow.
 
 >>> p = symbol("p")
 >>> chart = SignChart([formula := p * (2 * p**2 - 1)])
@@ -16,7 +17,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import TypeAlias
 
-from flint import ctx, fmpz_poly
+from flint import arb, arb_poly, ctx, fmpz_poly
 from msgspec import Struct
 from sympy import ZZ, Add, CRootOf, Dummy, Expr, Poly, Rational, Symbol, intervals, root, sign
 
@@ -42,8 +43,17 @@ class Irrational(Struct, frozen=True):
             total = total * symbol(name) + int(coefficient)
         return total
 
-    def is_root_of(self, formula: Formula) -> bool:
-        return bool(_poly(formula.numerator).prem(self.minimal).is_zero)
+    def sign_of(self, polynomial: Poly) -> int:
+        if polynomial.to_field().rem(self.minimal).is_zero:
+            return 0
+        # The value is not 0, so a narrow enough ball settles its sign.
+        bits = 64
+        while True:
+            with ctx.workprec(bits):
+                value = arb_poly(_in_flint(polynomial))(_balls(self.minimal, bits)[self.index])
+            if value > 0 or value < 0:
+                return 1 if value > 0 else -1
+            bits *= 4
 
     def radical(self) -> Expr | None:
         """`s ± c**(1/n)`, if the polynomial is a multiple of `(x - s)**n - c`."""
@@ -66,7 +76,8 @@ class Irrational(Struct, frozen=True):
 
     def approximation(self, bits: int = 64) -> Fraction:
         """Right to this many significant bits."""
-        return _approximations(self.minimal, bits)[self.index]
+        digits, exponent = _balls(self.minimal, bits)[self.index].mid().man_exp()
+        return int(digits) * Fraction(2) ** int(exponent)
 
 
 Real: TypeAlias = Fraction | Irrational
@@ -78,7 +89,7 @@ class SignChart:
     The odd cells are the `roots` in order, and the even ones the open intervals around them.
     """
 
-    def __init__(self, numbers: Iterable[Number], most_degree: int | None = limits.SOLVED_DEGREE):
+    def __init__(self, numbers: Iterable[Number]) -> None:
         self._factors = {
             formula: (_factors(formula.numerator), _factors(formula.denominator))
             for formula in numbers
@@ -89,10 +100,10 @@ class SignChart:
         }
         factors = list(self._cells_of)
         degree = max((factor.degree() for factor in factors), default=0)
-        if most_degree is not None and degree > most_degree:
+        if degree > limits.SOLVED_DEGREE:
             raise LimitError(
                 f"This needs the roots of a polynomial of degree {degree:,}, which is past the "
-                f"limit of {most_degree:,}."
+                f"limit of {limits.SOLVED_DEGREE:,}."
             )
         self.roots: list[Real] = []
         for _, (owner,) in intervals(factors, fast=True) if factors else []:
@@ -100,9 +111,6 @@ class SignChart:
             self.roots.append(_real(factor, len(cells)))
             cells.append(2 * len(self.roots) - 1)
         self.cells = range(2 * len(self.roots) + 1)
-
-    def cell_of(self, root: Irrational) -> int:
-        return self._cells_of[root.minimal][root.index]
 
     def sign(self, number: Number, cell: int) -> int | None:
         """-1, 0 or 1 for a fraction or one of the chart's formulas, or None at a pole."""
@@ -124,12 +132,11 @@ class SignChart:
         return 1 if is_positive == (changes % 2 == 0) else -1
 
 
-def sign_at(number: Number, point: Fraction) -> int | None:
+def sign_at(number: Number, point: Real) -> int | None:
     """-1, 0 or 1 for a number with at most one symbol, or None at a pole."""
     if isinstance(number, Fraction):
         return (number > 0) - (number < 0)
-    sides = map(_poly, (number.numerator, number.denominator))
-    top, bottom = (int(sign(side.eval(Rational(*point.as_integer_ratio())))) for side in sides)
+    top, bottom = (_sign(_poly(side), point) for side in (number.numerator, number.denominator))
     return top * bottom if bottom else None
 
 
@@ -140,6 +147,12 @@ def real_text(real: Real, name: str) -> str:
     if (radical := real.radical()) is not None:
         return expression_text(radical)
     return f"CRootOf({real.polynomial(name)}, {real.index})"
+
+
+def _sign(polynomial: Poly, point: Real) -> int:
+    if isinstance(point, Irrational):
+        return point.sign_of(polynomial)
+    return int(sign(polynomial.to_field().eval(Rational(*point.as_integer_ratio()))))
 
 
 def _poly(polynomial: Polynomial) -> Poly:
@@ -162,11 +175,13 @@ def _bits(rational: Rational) -> int:
     return int(max(rational.p.bit_length(), rational.q.bit_length()))
 
 
+def _in_flint(polynomial: Poly) -> fmpz_poly:
+    return fmpz_poly([*map(int, reversed(polynomial.all_coeffs()))])
+
+
 @lru_cache(maxsize=64)
-def _approximations(minimal: Poly, bits: int) -> list[Fraction]:
-    """FLINT's certified digits, since SymPy's `evalf` takes seconds for each root at degree 200."""
+def _balls(minimal: Poly, bits: int) -> list[arb]:
     with ctx.workprec(bits):
         # FLINT lists the real roots first and in order, with imaginary parts of exactly 0.
-        roots = fmpz_poly([*map(int, reversed(minimal.all_coeffs()))]).complex_roots()
-        middles = [each.real.mid().man_exp() for each, _ in roots if each.imag.is_zero()]
-    return [int(digits) * Fraction(2) ** int(exponent) for digits, exponent in middles]
+        roots = _in_flint(minimal).complex_roots()
+        return [each.real for each, _ in roots if each.imag.is_zero()]

@@ -8,7 +8,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import partial
+from typing import TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -18,10 +18,10 @@ from problog_lite.errors import LimitError
 from problog_lite.exact.algebra import coefficients, irreducible_factors, substituted
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.formula import Formula, symbols_of
-from problog_lite.exact.inequalities import Requirement, SignOf, conditions_of
+from problog_lite.exact.inequalities import Requirement, conditions_of
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.exact.printing import expression_text
-from problog_lite.exact.roots import Irrational, Real, SignChart, real_text, sign_at
+from problog_lite.exact.roots import Irrational, Real, SignChart, real_text
 
 
 class QuadraticRoot(Struct, frozen=True):
@@ -35,7 +35,7 @@ class QuadraticRoot(Struct, frozen=True):
     def expression(self) -> Expr:
         """Unevaluated, as a formula's is."""
         centre, square = (
-            part.expression if isinstance(part, Formula) else to_sympy(part)
+            part.form.expression if isinstance(part, Formula) else to_sympy(part)
             for part in (self.centre, self.square)
         )
         radical = sqrt(square, evaluate=False)
@@ -44,8 +44,11 @@ class QuadraticRoot(Struct, frozen=True):
         return Add(*Add.make_args(centre), radical, evaluate=False) if self.centre else radical
 
 
+Root: TypeAlias = "Number | Irrational | QuadraticRoot"
+
+
 class Solution(Struct, frozen=True):
-    value: Number | Irrational | QuadraticRoot
+    value: Root
     conditions: tuple[str, ...] = ()  # What the other symbols must meet.
     failure: str = ""  # Why it is no solution after all, if it is none.
 
@@ -53,13 +56,15 @@ class Solution(Struct, frozen=True):
         """In SymPy's syntax."""
         if isinstance(self.value, Real):
             return real_text(self.value, name)
-        return expression_text(self.value.expression)
+        if isinstance(self.value, QuadraticRoot):
+            return expression_text(self.value.expression)
+        return str(self.value)
 
     def to_sympy(self, name: str) -> Expr:
         if isinstance(self.value, Irrational):
             return self.value.to_sympy(name)
         if isinstance(self.value, QuadraticRoot):
-            return self.value.expression.doit()
+            return to_sympy(self.value.centre) + self.value.sign * sqrt(to_sympy(self.value.square))
         return to_sympy(self.value)
 
     def approximation(self) -> Fraction | None:
@@ -77,8 +82,9 @@ def solutions_of(
     own = [factor for factor in factors if factor.symbols == (name,)]
     forbidden = SignChart(f for f in own if _is_forbidden(f, requirements)).roots
     solutions = []
-    for solution in _numeric_solutions(own, name, requirements):
-        if solution.value in forbidden and not solution.failure:  # Other symbols stood beside it.
+    for value in SignChart(own).roots:
+        solution = _judged(value, name, requirements)
+        if value in forbidden and not solution.failure:  # Other symbols stood beside it.
             solution = replace(solution, failure="the answer would be undefined")
         solutions.append(solution)
     for factor in factors:
@@ -98,23 +104,9 @@ def free_cases(
         if more:
             yield f"{factor} = 0"
             continue
-        for solution in _numeric_solutions([factor], other, requirements):
-            if isinstance(solution.value, Real) and not solution.failure:
-                yield f"{other} = {real_text(solution.value, other)}"
-
-
-def _numeric_solutions(
-    factors: Sequence[Formula], name: str, requirements: Sequence[Requirement]
-) -> Iterator[Solution]:
-    """The roots, in order, of factors that have no other symbol."""
-    roots, chart = SignChart(factors).roots, None
-    for root in roots:
-        if isinstance(root, Fraction):
-            yield _judged(root, name, requirements, partial(sign_at, point=root))
-            continue
-        own = [each.number for each in requirements if symbols_of([each.number]) == (name,)]
-        chart = chart or SignChart([*factors, *own], most_degree=None)
-        yield _judged(root, name, requirements, partial(chart.sign, cell=chart.cell_of(root)))
+        for value in SignChart([factor]).roots:
+            if not _judged(value, other, requirements).failure:
+                yield f"{other} = {real_text(value, other)}"
 
 
 def _symbolic_solutions(
@@ -138,23 +130,17 @@ def _symbolic_solutions(
             yield _judged(QuadraticRoot(centre, sign, square), name, needed)
 
 
-def _judged(
-    value: Number | Irrational | QuadraticRoot,
-    name: str,
-    requirements: Sequence[Requirement],
-    sign_of: SignOf | None = None,
-) -> Solution:
-    """With the conditions left on other symbols, or with the reason that it fails.
-
-    `sign_of` gives signs at the value, where that is a plain number.
-    """
+def _judged(value: Root, name: str, requirements: Sequence[Requirement]) -> Solution:
+    """With the conditions left on other symbols, or with the reason that it fails."""
     left = []
     for each in requirements:
         symbols = symbols_of([each.number])
-        if sign_of and symbols == (name,):
-            if not each.holds(sign_of):
+        if name not in symbols:
+            left.append(each)
+        elif symbols == (name,) and isinstance(value, Real):
+            if not each.holds_at(value):
                 return Solution(value, failure=each.failure)
-        elif remaining := _at_value(each, name, value) if name in symbols else each:
+        elif remaining := _at_value(each, name, value):
             left.append(remaining)
         else:
             return Solution(value, failure=each.failure)
@@ -166,9 +152,7 @@ def _judged(
     return Solution(value, tuple(each for each in conditions if each not in anyway))
 
 
-def _at_value(
-    requirement: Requirement, name: str, value: Number | Irrational | QuadraticRoot
-) -> Requirement | None:
+def _at_value(requirement: Requirement, name: str, value: Root) -> Requirement | None:
     """The requirement with the value put in, where it can be, or None if it then fails."""
     if isinstance(value, Irrational):
         return requirement
@@ -179,7 +163,7 @@ def _at_value(
         left = replace(requirement, number=substituted(requirement.number, name, value))
     except ZeroDivisionError:
         return None
-    fails = isinstance(left.number, Fraction) and not left.holds(partial(sign_at, point=ZERO))
+    fails = isinstance(left.number, Fraction) and not left.holds_at(ZERO)
     return None if fails else left
 
 

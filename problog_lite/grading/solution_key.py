@@ -8,7 +8,7 @@ from math import isqrt
 from problog_lite.errors import KBError
 from problog_lite.exact.formula import Formula, symbol
 from problog_lite.exact.numbers import Number, exact_text
-from problog_lite.exact.roots import Irrational
+from problog_lite.exact.roots import Irrational, sign_at
 from problog_lite.exact.solutions import QuadraticRoot
 from problog_lite.grading import answer_parser
 from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, NoOneAnswerError, right_if
@@ -108,7 +108,7 @@ class SolutionsKey(Key):
         error = number - symbol(name)
         if not isinstance(error, Formula):
             return not error
-        return error.symbols == (name,) and root.is_root_of(error)
+        return error.symbols == (name,) and sign_at(error, root) == 0
 
 
 def _square_root(square: Number) -> Fraction | None:

@@ -53,7 +53,7 @@ def _of_model(model: Model, asked: list[str]) -> Iterator[Requirement]:
     for variable in model.whole(asked):
         subject = "a disjunction" if variable.role is Role.CHOICE else variable.name
         if not variable.from_joint:
-            for number in {each for each in entries(variable) if isinstance(each, Formula)}:
+            for number in dict.fromkeys(e for e in entries(variable) if isinstance(e, Formula)):
                 yield from _of_chance(number, f"a probability of {subject}")
 
 

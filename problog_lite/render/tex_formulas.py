@@ -16,6 +16,7 @@ _LETTERS = SIGNS | _GREEK | {"eps": r"\varepsilon"}
 class FormulaPrinter(LatexPrinter):  # type: ignore[misc]
     def __init__(self, name_tex: Callable[[str], str], may_break: str) -> None:
         super().__init__({"order": "none", "mul_symbol": f"\\,{may_break}"})
+        self._settings["mul_symbol_latex_numbers"] = r" \cdot "
         self._name_tex, self._may_break = name_tex, may_break
 
     def tex(self, expression: Expr) -> str:

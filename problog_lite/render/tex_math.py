@@ -97,7 +97,7 @@ class Notation(Struct, frozen=True):
 
     def _value(self, value: Value) -> str:
         if not isinstance(value.number, Fraction) and not is_shortened(value):
-            return self._formula(value.number.expression)
+            return self._formula(value.number.form.expression)
         text = value_text(value)
         fraction = re.match(r"(-?)([0-9]+)/([0-9]+)(?= |$)", text)
         if not fraction or max(map(len, fraction.groups())) > _STACKED:

@@ -115,6 +115,47 @@ def test_roots_agree_with_sympy():
     assert found > 3
 
 
+def test_roots_that_differ_far_past_a_double_are_told_apart():
+    text = "param p\nP(A) = p\nP(B) = p^2 * (2 %s 1/10^60)"
+    assert ask(text % "-", "solve P(A)^2 = 1/2 for p").values == (sqrt(2) / 2,)
+    assert ask(text % "+", "solve P(A)^2 = 1/2 for p").values == ()
+
+
+@pytest.mark.parametrize("digits", [10, 20, 5_000])
+def test_long_coefficients_are_factored_and_printed(digits):
+    answer = ask(EPSILON, f"solve (10^{digits}*eps - 1) * (3*eps - 1) = 0 for eps")
+    assert answer.json()["values"] == ["1/1" + "0" * digits, "1/3"]
+    answer = ask(EPSILON, f"solve (eps - 1/10^{digits})^2 = m for eps")
+    assert answer.json()["values"][1] == "1/1" + "0" * digits + " + sqrt(m)"
+
+
+def test_conditions_come_in_the_order_of_the_model():
+    answer = ask("param p, m, q\nP(A) = m*q\nP(B) = p", "solve P(B) = m + q for p")
+    assert answer.json()["conditions"] == [["m + q >= 0", "1 - m - q >= 0"]]
+    answer = ask("param p, m\nP(A) = p*m\nP(B) = p", "solve P(B)^2 = 1/2 for p")
+    assert answer.json()["conditions"] == [["m*p >= 0", "1 - m*p >= 0"]]
+
+
+def test_a_root_that_is_left_out_is_a_note():
+    answer = ask(EPSILON, "solve P(B | A) = 1/2 for eps")
+    assert answer.notes == ("Left out: eps = 0, since the evidence would be impossible.",)
+    assert str(answer).count("Left out") == 1
+
+
+@pytest.mark.parametrize(
+    ("equation", "tex"),
+    [
+        ("P(A) = 1/2", r"1-\frac{\sqrt{2}}{2}"),
+        ("P(A) = m", r"1-\sqrt{1-m}"),
+        ("eps^3 = 8/375", r"\dfrac{2\cdot3^{\frac{2}{3}}}{15}"),
+        ("(eps - 1/m)^2 = 1/(1 + m)", r"\frac{1}{m}-\sqrt{\frac{1}{1+m}}"),
+    ],
+)
+def test_roots_have_their_sign_in_latex(equation, tex):
+    latex = ask(EPSILON, f"solve {equation} for eps").latex()
+    assert f"={tex}" in "".join(latex.split())
+
+
 @pytest.mark.parametrize(
     ("text", "asked", "entry", "old", "new"),
     [
