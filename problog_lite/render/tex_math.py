@@ -19,7 +19,8 @@ MathPart = str | Identifier | Value | Ratio | SumOver | Math
 
 _STACKED = 56  # A fraction with a longer top or bottom is written along the line, where it wraps.
 _TOKENS = re.compile(
-    r'(?P<quoted>"(?:[^"\\]|\\.)*"|\.\.\.\[[^]]*\])|(?P<power>(?:\*\*|\^)-?[0-9]+)'
+    r'(?P<quoted>"(?:[^"\\]|\\.)*"|\.\.\.\[[^]]*\])'
+    r"|(?P<power>(?:\*\*|\^)(?:-?[0-9]+|\([0-9]+/[0-9]+\)))"
     r"|(?P<number>[0-9]+(?:\.[0-9]+)?)(?:e(?P<exponent>[-+]?[0-9]+))?"
     r"|(?P<word>\w+)|(?P<space>(?<![^\w\")]) +(?![^\w\"~]))|->|<-|<=|>=|!=|_\|_|\.\.\.|.",
     re.DOTALL,
@@ -79,7 +80,7 @@ class Notation(Struct, frozen=True):
             digits = self.may_break.join(pieces(token["number"]))
             return f"{digits} \\times 10^{{{exponent.lstrip('+')}}}" if exponent else digits
         if token["power"]:
-            return f"{{}}^{{{text.lstrip('*^')}}}"
+            return f"{{}}^{{{text.strip('*^()')}}}"
         if token["space"]:
             return f"\\;{self.may_break}"
         if text in _OPERATORS:

@@ -96,6 +96,7 @@ def test_everything_compiles_and_stays_on_the_page(tmp_path):
         (Value(THIRD / 10**9, "approximate"), r"3.33333\times10^{-10}"),
         (Value(1 / (2 - EPS)), r"\dfrac{1}{2-\varepsilon}"),
         (Value(3 * P1**2), r"3\,p_{1}^{2}"),
+        (math("m <= 2**(2/3)"), r"\text{m}\leq2{}^{2/3}"),
         (math("P(A | ~B) × α"), r"P(\text{A}\mid\lnot\text{B})\times\alpha"),
         (
             math(Identifier("a_1"), " <- ", Identifier("x->y")),
