@@ -2,6 +2,7 @@
 
 import json
 import random
+from unittest.mock import patch
 
 import networkx
 
@@ -9,7 +10,7 @@ import problog_lite
 from benchmarks.measuring import agree, heading, row, run, seconds_text, timed, times
 from benchmarks.networks import path_of
 from benchmarks.programs import cost, problog
-from problog_lite.inference import posteriors
+from problog_lite.inference.elimination.arithmetic import Arithmetic
 from problog_lite.model.loading import examples
 
 BURGLARY = r"""0.001::burglary. 0.002::earthquake.
@@ -117,15 +118,8 @@ def marginals(seed, size=600):
 
 
 def multiplications(kb, question):
-    counts, original = [], posteriors.exact_contraction
-
-    def counting(problem, plan):
-        contraction = original(problem, plan)
-        return lambda *step: counts.append(step[-1]) or contraction(*step)
-
-    posteriors.exact_contraction = counting
-    try:
+    """The last argument of each `sum_product` is its number of terms."""
+    original = Arithmetic.sum_product
+    with patch.object(Arithmetic, "sum_product", autospec=True, side_effect=original) as spy:
         kb.ask(question)
-    finally:
-        posteriors.exact_contraction = original
-    return sum(counts)
+    return sum(call.args[-1] for call in spy.call_args_list)

@@ -1,4 +1,4 @@
-"""The d-separation verdict, in time linear in the size of the graph."""
+"""D-separation in linear time, by Shachter's Bayes-Ball algorithm (1998)."""
 
 from collections.abc import Iterable
 
@@ -8,36 +8,33 @@ from problog_lite.graph.dag import Graph
 def separated(graph: Graph, xs: Iterable[str], ys: Iterable[str], given: Iterable[str]) -> bool:
     """Whether `given` blocks every path from `xs` to `ys`. The three must be disjoint.
 
-    This is the Bayes ball: it passes through a node that is not given, except from parent to
-    parent, and a given node bounces it from a parent back to all its parents.
+    A ball starts at `xs`. An unobserved node passes it on to its children and, if it came from a
+    child, to its parents too. An observed node only bounces a ball from a parent back to its
+    parents. The sets are d-separated if the ball never reaches `ys`.
+
+    >>> alarm = Graph({"Burglary": {}, "Quake": {}, "Alarm": dict.fromkeys(["Burglary", "Quake"])})
+    >>> separated(alarm, ["Burglary"], ["Quake"], given=[])
+    True
+    >>> separated(alarm, ["Burglary"], ["Quake"], given=["Alarm"])
+    False
     """
     parents, children = graph.parents, graph.children
     goals, observed = set(ys), set(given)
-    sent_up: set[str] = set()
-    sent_down: set[str] = set()
+    sent_up, sent_down = set[str](), set[str]()
     from_child, from_parent = list(xs), list[str]()
     while from_child or from_parent:
-        rising = bool(from_child)
-        node = from_child.pop() if rising else from_parent.pop()
+        if from_child:
+            node = from_child.pop()
+            goes_up = node not in observed
+        else:
+            node = from_parent.pop()
+            goes_up = node in observed
         if node in goals:
             return False
-        is_given = node in observed
-        if rising != is_given and node not in sent_up:
+        if goes_up and node not in sent_up:
             sent_up.add(node)
             from_child += parents[node]
-        if not is_given and node not in sent_down:
+        if node not in observed and node not in sent_down:
             sent_down.add(node)
             from_parent += children[node]
     return True
-
-
-def given_descendants(graph: Graph, given: Iterable[str]) -> dict[str, str]:
-    """For each node that is given or lies above a given one, the nearest such node."""
-    nearest = {node: node for node in given}
-    waiting = list(nearest)
-    for node in waiting:
-        for parent in graph.parents[node]:
-            if parent not in nearest:
-                nearest[parent] = nearest[node]
-                waiting.append(parent)
-    return nearest

@@ -1,14 +1,14 @@
-"""The arcs of a network, without its numbers."""
+"""Directed acyclic graphs: the arcs of a network without its numbers, and searches over arcs."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import TypeVar
 
 from problog_lite.errors import KBError, Position
 
 _Node = TypeVar("_Node")
-Neighbours = Callable[[str], Iterable[str]]
 
 _SPELLED_ORDER = 12
 
@@ -34,11 +34,7 @@ class Graph:
 
     @cached_property
     def children(self) -> Mapping[str, Sequence[str]]:
-        children: dict[str, list[str]] = {node: [] for node in self.parents}
-        for child, parents in self.parents.items():
-            for parent in parents:
-                children[parent].append(child)
-        return children
+        return _children(self.parents)
 
     @cached_property
     def order(self) -> Sequence[str]:
@@ -56,6 +52,24 @@ class Graph:
     def descendants(self, nodes: Iterable[str]) -> set[str]:
         """The nodes themselves, and everything below them."""
         return reachable(nodes, self.children.__getitem__)
+
+    def adjacent(self, one: str, other: str) -> bool:
+        return one in self.parents[other] or other in self.parents[one]
+
+    def arcs_along(self, path: Iterable[str]) -> list[tuple[str, str]]:
+        """Each step of a path as its parent and its child."""
+        return [(a, b) if a in self.parents[b] else (b, a) for a, b in pairwise(path)]
+
+    def nearest_descendants(self, among: Iterable[str]) -> dict[str, str]:
+        """For each of these nodes and of their ancestors, the nearest of them at or below it."""
+        nearest = {node: node for node in among}
+        waiting = list(nearest)
+        for node in waiting:
+            for parent in self.parents[node]:
+                if parent not in nearest:
+                    nearest[parent] = nearest[node]
+                    waiting.append(parent)
+        return nearest
 
     def with_selected(self, given: Iterable[str]) -> tuple[str, ...]:
         return tuple(dict.fromkeys([*given, *self.selected]))
@@ -152,17 +166,37 @@ def topological_generations(parents: Mapping[_Node, Iterable[_Node]]) -> list[li
     return generations
 
 
-def cycles(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
-    """The strongly connected sets that hold a cycle, each in the order of `parents`."""
+def cycles(parents: Mapping[str, Collection[str]]) -> list[list[str]]:
+    """The strongly connected components that hold a cycle, by Kosaraju's algorithm.
+
+    They and their nodes come in the order of `parents`.
+
+    >>> cycles({"a": ["c"], "b": ["b"], "c": ["a", "b"], "d": ["c"]})
+    [['a', 'c'], ['b']]
+    """
+    order = topological_order(parents, parents.__getitem__)
     placed: set[str] = set()
-    for node in topological_order(parents, parents.__getitem__):
+    for node in order:
         if not placed.issuperset(parents[node]):
-            return _strongly_connected(parents)
+            break
         placed.add(node)
-    return []
+    else:
+        return []
+    children = _children(parents)
+    leaders: dict[str, str] = {}
+    for leader in reversed(order):
+        if leader not in leaders:
+            below = reachable([leader], lambda n: [c for c in children[n] if c not in leaders])
+            leaders.update(dict.fromkeys(below, leader))
+    components: dict[str, list[str]] = {}
+    for node in parents:
+        components.setdefault(leaders[node], []).append(node)
+    return [each for each in components.values() if len(each) > 1 or each[0] in parents[each[0]]]
 
 
-def shortest_route(start: str, goal: str, neighbours: Neighbours) -> list[str] | None:
+def shortest_route(
+    start: str, goal: str, neighbours: Callable[[str], Iterable[str]]
+) -> list[str] | None:
     """A route of at least one step, with both its ends. It is a cycle if `goal` is `start`."""
     came_from: dict[str, str] = {}
     waiting = deque([start])
@@ -180,13 +214,9 @@ def shortest_route(start: str, goal: str, neighbours: Neighbours) -> list[str] |
     return route[::-1]
 
 
-def _strongly_connected(parents: Mapping[str, Iterable[str]]) -> list[list[str]]:
-    import rustworkx
-
-    names = list(parents)
-    index = {name: position for position, name in enumerate(names)}
-    graph: rustworkx.PyDiGraph[str, None] = rustworkx.PyDiGraph()
-    graph.add_nodes_from(names)
-    graph.add_edges_from_no_data([(index[p], index[c]) for c in names for p in parents[c]])
-    groups = sorted(map(sorted, rustworkx.strongly_connected_components(graph)))
-    return [[names[i] for i in g] for g in groups if len(g) > 1 or graph.has_edge(g[0], g[0])]
+def _children(parents: Mapping[str, Iterable[str]]) -> dict[str, list[str]]:
+    children: dict[str, list[str]] = {node: [] for node in parents}
+    for child, above in parents.items():
+        for parent in above:
+            children[parent].append(child)
+    return children

@@ -1,4 +1,8 @@
-"""Questions about a graph with its arrows ignored: loops, and Markov equivalence."""
+"""Questions about a graph with its arrows ignored: loops, and Markov equivalence.
+
+Two graphs are equivalent just when they have the same skeleton and the same v-structures (Verma
+and Pearl, 1990).
+"""
 
 from problog_lite.graph.dag import Graph, shortest_route
 
@@ -29,7 +33,7 @@ def undirected_loop(graph: Graph) -> list[str] | None:
 def extra_adjacency(graph: Graph, other: Graph) -> tuple[str, str] | None:
     """An arc of `graph` whose ends `other` does not join either way."""
     arcs = ((parent, child) for child, parents in graph.parents.items() for parent in parents)
-    return next((arc for arc in arcs if not _adjacent(other, *arc)), None)
+    return next((arc for arc in arcs if not other.adjacent(*arc)), None)
 
 
 def extra_v_structure(graph: Graph, other: Graph) -> tuple[str, str, str] | None:
@@ -37,10 +41,6 @@ def extra_v_structure(graph: Graph, other: Graph) -> tuple[str, str, str] | None
     for child, parents in graph.parents.items():
         for turned in (parent for parent in parents if parent not in other.parents[child]):
             for parent in parents:
-                if parent != turned and not _adjacent(graph, parent, turned):
+                if parent != turned and not graph.adjacent(parent, turned):
                     return min(turned, parent), child, max(turned, parent)
     return None
-
-
-def _adjacent(graph: Graph, one: str, other: str) -> bool:
-    return one in graph.parents[other] or other in graph.parents[one]

@@ -26,7 +26,7 @@ from problog_lite.network.variable import (
 )
 
 # For each set of the cycle's atoms that a body needs: the variable that must be true besides.
-Equation = dict[frozenset[str], str]
+_Disjunction = dict[frozenset[str], str]
 
 
 class Unfolded(Struct, frozen=True):
@@ -90,7 +90,7 @@ class _Cycle:
                     heappush(heap, (score(other), self.number[other], other))
         self._iterate()
 
-    def _equation(self, head: Variable) -> Equation:
+    def _equation(self, head: Variable) -> _Disjunction:
         assert isinstance(head.cpd, Rules)
         groups: dict[frozenset[str], list[GroundRule]] = {}
         for cause in head.cpd.causes:
@@ -124,7 +124,7 @@ class _Cycle:
             self._substitute(atom, own, user)
         return [*needed, *users]
 
-    def _substitute(self, atom: str, own: Equation, user: str) -> None:
+    def _substitute(self, atom: str, own: _Disjunction, user: str) -> None:
         equation = self.equations[user]
         bodies = [inner for inner in equation if atom in inner]
         for inner in bodies:

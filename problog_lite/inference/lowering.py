@@ -8,7 +8,6 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.exact.numbers import ONE, ZERO, Number
-from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
 from problog_lite.network.variable import (
     FALSE,
@@ -26,6 +25,8 @@ _FEW_RULES = 5
 
 
 class Lowered(Struct, frozen=True):
+    """A network as the engines take it."""
+
     network: Network
     cyclic: Network  # The same program before its cycles were unfolded.
     is_program: bool  # Whether it is mostly rules, and not mostly tables.
@@ -64,28 +65,23 @@ class _Simplifier:
     """Folds certain atoms, and chance facts that only one rule uses, into the rules' chances."""
 
     def __init__(self, network: Network, wanted: Sequence[str]) -> None:
-        self.network, self.wanted = network, wanted
-        self.order = topological_order(wanted, lambda name: network[name].parents)
+        self.wanted = wanted
+        self.order = network.in_order(wanted)
+        # A target or a parent of a table counts twice, so that it is never folded away.
         self.uses = Counter([*wanted, *wanted])
-        for name in self.order:
-            cpd = network[name].cpd
-            if isinstance(cpd, Rules):
+        for variable in self.order:
+            if isinstance(cpd := variable.cpd, Rules):
                 self.uses.update([c.variable for r in cpd.causes + cpd.vetoes for c in r.body])
             else:
-                self.uses.update(network[name].parents * 2)
+                self.uses.update(variable.parents * 2)
         self.chances: dict[str, Number] = {}  # Of the atoms that can be folded away.
 
     def variables(self) -> list[Variable]:
-        made: dict[str, Variable] = {}
-        for name in self.order:
-            variable = self.network[name]
-            if isinstance(variable.cpd, Rules):
-                made.update((head.name, head) for head in self._heads(variable, variable.cpd))
-            else:
-                made[name] = variable
-        return [
-            made[name] for name in topological_order(self.wanted, lambda name: made[name].parents)
-        ]
+        made = []
+        for variable in self.order:
+            cpd = variable.cpd
+            made += self._heads(variable, cpd) if isinstance(cpd, Rules) else [variable]
+        return Network(made).in_order(self.wanted)
 
     def _heads(self, head: Variable, cpd: Rules) -> list[Variable]:
         causes, vetoes = _folded(cpd.causes, self.chances), _folded(cpd.vetoes, self.chances)

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -48,12 +48,12 @@ class Proof(Struct, frozen=True):
     probability: Number
 
 
-# Lists that share their tails, so that a step of the search copies nothing.
+# Linked lists, which share their tails, so that a step of the search copies nothing.
 _Goals: TypeAlias = "tuple[str, int, _Goals] | None"  # An atom, and the bits of those above it.
 _Uses: TypeAlias = "tuple[Use, _Uses] | None"
 
 
-class _State(NamedTuple):
+class _PartialProof(NamedTuple):
     goals: _Goals
     uses: _Uses
     assumed: int
@@ -78,9 +78,9 @@ class ProofSearch:
         self._steps = 0
 
     def proofs(self) -> Iterator[Proof]:
-        start = _State((self.atom, 0, None), None, 0, 0, ONE)
+        start = _PartialProof((self.atom, 0, None), None, 0, 0, ONE)
         newest = count(0, -1)
-        heap: list[tuple[Fraction, int, _State | Proof]] = [(-ONE, 0, start)]
+        heap: list[tuple[Fraction, int, _PartialProof | Proof]] = [(-ONE, 0, start)]
         seen = set()
         while heap and self._steps < limits.PROOF_STEPS:
             rank, _, state = heappop(heap)
@@ -144,10 +144,10 @@ class ProofSearch:
             taken |= support
         return chance, taken
 
-    def _bound(self, state: _State) -> Fraction:
-        return self._with_goals(_items(state.goals), state.chance, state.assumed)[0]
+    def _bound(self, state: _PartialProof) -> Fraction:
+        return self._with_goals(_atoms(state.goals), state.chance, state.assumed)[0]
 
-    def _successors(self, state: _State) -> Iterator[_State]:
+    def _successors(self, state: _PartialProof) -> Iterator[_PartialProof]:
         assert state.goals
         atom, above, later = state.goals
         bit = self._atom_bits[atom]
@@ -162,7 +162,7 @@ class ProofSearch:
             for goal in reversed(use.goals):
                 goals = (goal, above | bit, goals)
             chance, assumed = _assuming(use, state.assumed, state.chance)
-            yield _State(goals, (use, state.uses), assumed, state.proved | bit, chance)
+            yield _PartialProof(goals, (use, state.uses), assumed, state.proved | bit, chance)
 
     def _is_minimal(self, assumed: int) -> bool:
         able = [u for us in self._uses.values() for u in us if all(b & assumed for b in u.assumed)]
@@ -176,8 +176,12 @@ class ProofSearch:
                 return False
         return True
 
-    def _proof(self, state: _State) -> Proof:
-        uses: list[Use] = list(_items(state.uses))[::-1]
+    def _proof(self, state: _PartialProof) -> Proof:
+        uses, earlier = [], state.uses
+        while earlier:
+            use, earlier = earlier
+            uses.append(use)
+        uses.reverse()
         chance: Number = ONE
         for use in uses:
             chance = chance * use.cause.chance
@@ -216,7 +220,7 @@ def _fired(uses: list[Use]) -> list[Use]:
     return fired
 
 
-def _items(link: "_Goals | _Uses") -> Iterator[Any]:
-    while link:
-        yield link[0]
-        link = link[-1]
+def _atoms(goals: _Goals) -> Iterator[str]:
+    while goals:
+        atom, _, goals = goals
+        yield atom

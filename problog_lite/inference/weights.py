@@ -1,40 +1,41 @@
-"""Probabilities as whole weights over a common scale, so that only the last step divides.
-
-A weight is an integer or, in a model with symbols, a polynomial.
-"""
+"""Probabilities as whole weights over a common scale, so that only the last step divides."""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from itertools import chain
 from math import lcm
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
 from problog_lite.errors import ImpossibleEvidenceError
 from problog_lite.exact.numbers import Number, lowest_terms
-from problog_lite.network.entries import symbols_in
 from problog_lite.network.network import Network
 
-Weight: TypeAlias = Any
+if TYPE_CHECKING:
+    from flint import fmpz, fmpz_mpoly
+
+Weight: TypeAlias = "int | fmpz | fmpz_mpoly"  # An integer, a long one, or a polynomial.
 
 
-class Weigher:
-    """Turns one network's numbers into weights and back."""
+class WeightRing:
+    """The integers or, for a network with symbols, the polynomials in those symbols."""
 
     def __init__(self, network: Network) -> None:
         self._network = network
-        self.symbols: tuple[str, ...] = ()  # Found when the first formula turns up.
+        self.symbols: tuple[str, ...] = ()  # Looked for only once a formula turns up.
 
     def ratio(self, number: Number) -> tuple[Weight, Weight]:
+        """The numerator and the denominator."""
         if isinstance(number, Fraction):
             return number.as_integer_ratio()
         from problog_lite.exact.formula import polynomials
 
-        self.symbols = self.symbols or symbols_in(self._network)
+        self.symbols = self._network.symbols
         return polynomials(number, self.symbols)
 
-    def scaled(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
+    def clear_denominators(self, rows: Sequence[Sequence[Number]]) -> tuple[list[Weight], Weight]:
         """All the rows' entries as weights, and the one scale that they share."""
-        # Readers give equal rows and equal numbers one object, so few need converting.
+        # Readers give equal rows and equal numbers one object, so few need converting. They are
+        # told apart by identity, since hashing a fraction costs more than converting it.
         distinct_rows = dict(zip(map(id, rows), rows, strict=True))
         entries = list(chain.from_iterable(distinct_rows.values()))
         distinct = dict(zip(map(id, entries), entries, strict=True))
@@ -51,16 +52,21 @@ class Weigher:
 
     def quotient(self, top: Weight, bottom: Weight) -> Number:
         if not self.symbols:
-            return lowest_terms(top, bottom)
+            return lowest_terms(int(top), int(bottom))
         from problog_lite.exact.formula import quotient
 
         return quotient(self.symbols, top, bottom)
 
-    def normalised(self, weights: Sequence[Weight]) -> list[Number]:
+    def normalize(self, weights: Sequence[Weight]) -> list[Number]:
         total = sum(weights)
-        if not total:
-            raise ImpossibleEvidenceError("The evidence is impossible.")
+        require_possible(total)
         return [self.quotient(weight, total) for weight in weights]
+
+
+def require_possible(weight: object) -> None:
+    """Refuse evidence whose weight is 0."""
+    if not weight:
+        raise ImpossibleEvidenceError("The evidence is impossible.")
 
 
 def product(weights: Iterable[Weight]) -> Weight:
@@ -73,8 +79,8 @@ def product(weights: Iterable[Weight]) -> Weight:
 
 
 def _common_multiple(bottoms: list[Weight]) -> Weight:
-    multiple = lcm(*{bottom for bottom in bottoms if type(bottom) is int})
+    multiple: Weight = lcm(*{bottom for bottom in bottoms if isinstance(bottom, int)})
     for bottom in bottoms:
-        if type(bottom) is not int:
+        if not isinstance(bottom, int):
             multiple = multiple * bottom // bottom.gcd(bottom**0 * multiple)
     return multiple

@@ -1,9 +1,10 @@
 """A ground model: variables by name, and the graph that they make."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from fractions import Fraction
 from functools import cached_property
 from itertools import pairwise, product
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from problog_lite.errors import KBError, Position
 from problog_lite.graph.dag import Graph, cycles, reachable, shortest_route, topological_order
@@ -17,7 +18,7 @@ class Network:
 
     def __init__(self, variables: Iterable[Variable]) -> None:
         self.variables: Mapping[str, Variable] = {variable.name: variable for variable in variables}
-        self._derived: dict[object, Any] = {}
+        self._derived: dict[object, object] = {}
 
     def __getitem__(self, name: str) -> Variable:
         return self.variables[name]
@@ -69,6 +70,12 @@ class Network:
             joints=joint_nodes,
         )
 
+    @cached_property
+    def symbols(self) -> tuple[str, ...]:
+        """Those that its probabilities mention, in alphabetical order."""
+        formulas = [n for v in self for n in v.cpd.entries() if not isinstance(n, Fraction)]
+        return tuple(sorted({symbol for formula in formulas for symbol in formula.symbols}))
+
     def marked(self, mark: Mark) -> list[str]:
         return [variable.name for variable in self if variable.marks and mark in variable.marks]
 
@@ -76,15 +83,15 @@ class Network:
         """`make(self)`, computed once for this network."""
         if make not in self._derived:
             self._derived[make] = make(self)
-        return self._derived[make]  # type: ignore[no-any-return]
+        return self._derived[make]  # type: ignore[return-value]
 
     def known(self, make: Callable[["Network"], _Derived]) -> _Derived | None:
         """What `derived(make)` gave, if it has been called."""
-        return self._derived.get(make)
+        return self._derived.get(make)  # type: ignore[return-value]
 
     def ancestors(self, names: Iterable[str]) -> set[str]:
         """The variables themselves, and all that their probabilities depend on."""
-        return reachable(names, lambda name: self.variables[name].parents)
+        return reachable(names, self._parents)
 
     def above(self, names: Iterable[str]) -> "Network":
         kept = self.ancestors(names)
@@ -94,9 +101,11 @@ class Network:
         """A network with these variables added, or in place of their namesakes."""
         return Network([*self, *variables])
 
-    def in_order(self) -> list[Variable]:
-        """Parents before children, and otherwise as written."""
-        return [self[name] for name in topological_order(self.variables, lambda n: self[n].parents)]
+    def in_order(self, names: Iterable[str] | None = None) -> list[Variable]:
+        """Parents before children, and otherwise as written. With names, only their ancestors."""
+        variables = self.variables
+        order = topological_order(variables if names is None else names, self._parents)
+        return [variables[name] for name in order]
 
     def combinations(self, names: Iterable[str]) -> Iterator[tuple[int, ...]]:
         """The value indices of each row over these variables, last one fastest."""
@@ -126,6 +135,9 @@ class Network:
                     if parent in members:
                         raise self._cycle_error(parent, name)
 
+    def _parents(self, name: str) -> tuple[str, ...]:
+        return self.variables[name].parents
+
     def _joints(self) -> list[list[str]]:
         """The variables of each joint. The first by name is a parent of all the others."""
         joints: dict[str, list[str]] = {}
@@ -136,7 +148,7 @@ class Network:
         return sorted(map(sorted, joints.values()))
 
     def _cycle_error(self, parent: str, child: str) -> KBError:
-        back = [] if parent == child else shortest_route(parent, child, lambda n: self[n].parents)
+        back = [] if parent == child else shortest_route(parent, child, self._parents)
         loop = [parent, *reversed(back or [child])]
         places = [self[b].arc_place(self[b].parents.index(a)) for a, b in pairwise(loop)]
         arcs = [
@@ -148,13 +160,14 @@ class Network:
             if isinstance(self[child].cpd, Rules)
             else "The arcs make a cycle"
         )
-        is_kb = places[0] and places[0].line_text.lstrip().startswith(("P(", "Pr(", "p(", "P["))
-        hint = "\nIf one of these lines is an answer to test, start it with `check`." * bool(is_kb)
+        hint = ""
+        if places[0] and places[0].line_text.lstrip().startswith(("P(", "Pr(", "p(", "P[")):
+            hint = "\nIf one of these lines is an answer to test, start it with `check`."
         return KBError(f"{headline}: {' -> '.join(loop)}.{''.join(arcs)}{hint}", places[0])
 
     def _sign(self, parent: str, child: str) -> str:
         head = self[child]
-        return "not " * (isinstance(head.cpd, Rules) and parent in _strict_parents(head))
+        return "not " if isinstance(head.cpd, Rules) and parent in _strict_parents(head) else ""
 
     def _cycle_name(self, cycle: list[str]) -> str:
         atoms = [name for name in cycle if self[name].role is Role.NAMED]

@@ -1,16 +1,15 @@
 """Rules as plain tables, for the jobs that need every row."""
 
-from collections.abc import Iterable, Mapping
 from math import prod
 
 from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
-from problog_lite.exact.numbers import ONE, Number
+from problog_lite.exact.numbers import Number
 from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
-from problog_lite.network.variable import FALSE, TRUE, GroundRule, Role, Rules, Table, Variable
+from problog_lite.network.variable import FALSE, TRUE, Role, Rules, Table, Variable
 
 
 def as_tables(network: Network) -> Network:
@@ -23,26 +22,6 @@ def as_tables(network: Network) -> Network:
             "`P(...)`, `why` and `show ground` work on such programs."
         )
     return Network(_tabulated(v, network) for v in network if v.role is not Role.HELPER)
-
-
-def rows_of(variable: Variable) -> tuple[tuple[Number, ...], ...]:
-    """The rows of a variable of `as_tables`, or the error that it has none."""
-    if not isinstance(variable.cpd, Table):
-        raise variable.missing_numbers()
-    return variable.cpd.rows
-
-
-def chance_of(rules: Rules, values: Mapping[str, int]) -> Number:
-    """P(the head is true), given the values of its parents."""
-    return (1 - _none_fires(rules.causes, values)) * _none_fires(rules.vetoes, values)
-
-
-def _none_fires(causes: Iterable[GroundRule], values: Mapping[str, int]) -> Number:
-    chance: Number = ONE
-    for cause in causes:
-        if cause.is_active(values):
-            chance = chance * (1 - cause.chance)
-    return chance
 
 
 def _tabulated(head: Variable, network: Network) -> Variable:
@@ -64,7 +43,15 @@ def _tabulated(head: Variable, network: Network) -> Variable:
     for combination in network.combinations(arcs):
         values = dict(zip(arcs, combination, strict=True))
         for name, cpd in helpers:
-            values[name] = TRUE if isinstance(cpd, Rules) and chance_of(cpd, values) else FALSE
-        chance = chance_of(head.cpd, values)
+            values[name] = TRUE if isinstance(cpd, Rules) and cpd.chance(values) else FALSE
+        chance = head.cpd.chance(values)
         rows.append((chance, 1 - chance))
     return replace(head, parents=tuple(arcs), arcs=tuple(arcs.values()), cpd=Table(tuple(rows)))
+
+
+# Old names, until their callers are renamed.
+def rows_of(variable: Variable) -> tuple[tuple[Number, ...], ...]:
+    return variable.rows
+
+
+chance_of = Rules.chance

@@ -1,7 +1,8 @@
-"""A variable, and the three ways in which its probabilities can be given."""
+"""A variable, and its conditional probability distribution (CPD): a table, rules or none yet."""
 
 from collections.abc import Iterable, Mapping
 from enum import Enum
+from itertools import chain
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -42,6 +43,9 @@ class Table(Struct, frozen=True):
 
     rows: tuple[tuple[Number, ...], ...]
 
+    def entries(self) -> Iterable[Number]:
+        return chain.from_iterable(self.rows)
+
 
 class Condition(NamedTuple):
     """That a variable has the value with this index or, if not `holds`, any other."""
@@ -69,12 +73,22 @@ class Rules(Struct, frozen=True):
     causes: tuple[GroundRule, ...]
     vetoes: tuple[GroundRule, ...] = ()
 
+    def entries(self) -> Iterable[Number]:
+        return (rule.chance for rule in self.causes + self.vetoes)
+
+    def chance(self, values: Mapping[str, int]) -> Number:
+        """P(the head is true), given the values of its parents. The causes make a noisy-OR."""
+        return (1 - _none_fires(self.causes, values)) * _none_fires(self.vetoes, values)
+
 
 class MissingCPD(Struct, frozen=True):
     """No numbers, or not all of them yet. A question that needs them gets this message."""
 
     message: str = ""
     place: Position | None = None
+
+    def entries(self) -> Iterable[Number]:
+        return ()
 
 
 class Variable(Struct, frozen=True):
@@ -92,6 +106,13 @@ class Variable(Struct, frozen=True):
     def true_value(self) -> int | None:
         """The index of the true value, if this acts as a true/false variable."""
         return true_index(self.values)
+
+    @property
+    def rows(self) -> tuple[tuple[Number, ...], ...]:
+        """The rows of its table, or the error that it has none. `as_tables` gives rules one."""
+        if not isinstance(self.cpd, Table):
+            raise self.missing_numbers()
+        return self.cpd.rows
 
     def arc_place(self, position: int) -> Position | None:
         return self.arcs[position] if self.arcs else self.place
@@ -135,3 +156,11 @@ def rule_head(
             arcs.setdefault(condition.variable, rule.place)
     place = rules[0].place if rules else None
     return Variable(name, TRUE_FALSE, tuple(arcs), cpd, place, tuple(arcs.values()), role)
+
+
+def _none_fires(rules: Iterable[GroundRule], values: Mapping[str, int]) -> Number:
+    chance: Number = ONE
+    for rule in rules:
+        if rule.is_active(values):
+            chance = chance * (1 - rule.chance)
+    return chance

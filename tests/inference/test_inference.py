@@ -1,6 +1,7 @@
 """Elimination, propagation and explanation, against the enumerator of possible worlds."""
 
 import random
+import sys
 from contextlib import contextmanager
 from contextvars import copy_context
 from fractions import Fraction
@@ -13,9 +14,10 @@ from possible_worlds import conditional, random_tables, table_worlds, tables_tex
 import problog_lite
 from problog_lite import KBError, limits
 from problog_lite.errors import ImpossibleEvidenceError, LimitError
-from problog_lite.inference.elimination import messages, variable_elimination
+from problog_lite.inference import posteriors
+from problog_lite.inference.elimination import arithmetic, join_tree
+from problog_lite.inference.elimination.factor_graph import FactorGraph
 from problog_lite.inference.elimination.plan import make_plan
-from problog_lite.inference.elimination.problem import Problem
 from problog_lite.inference.progress import WATCHER
 from problog_lite.network.variable import Condition
 
@@ -52,8 +54,8 @@ def random_evidence(rng, tables):
 @pytest.mark.parametrize("seed", SEEDS)
 @pytest.mark.parametrize("arrays", [False, True])
 def test_any_sentence_on_either_side(seed, arrays, monkeypatch):
-    monkeypatch.setattr(variable_elimination, "_ARRAY_TERMS", 0 if arrays else 10**9)
-    monkeypatch.setattr(variable_elimination, "_LIST_TERMS", 0 if arrays else 10**9)
+    monkeypatch.setattr(arithmetic, "_ARRAY_TERMS", 0 if arrays else 10**9)
+    monkeypatch.setattr(arithmetic, "_LIST_TERMS", 0 if arrays else 10**9)
     rng, tables, kb = model(seed)
     worlds = list(table_worlds(tables))
     for _ in range(6):
@@ -75,7 +77,7 @@ def test_any_sentence_on_either_side(seed, arrays, monkeypatch):
 def test_many_questions_of_one_network(seed, kept_terms, monkeypatch):
     """With no messages kept, with messages often forgotten, and with all of them kept."""
     monkeypatch.setattr(
-        messages, "_KEPT_TERMS" if kept_terms else "_MOST_VARIABLES", kept_terms or 0
+        join_tree, "_KEPT_TERMS" if kept_terms else "_MOST_VARIABLES", kept_terms or 0
     )
     rng, tables, kb = model(seed)
     worlds = list(table_worlds(tables))
@@ -258,10 +260,10 @@ def test_a_plan_that_fits_is_preferred_to_a_quicker_one_that_does_not(monkeypatc
     )
     expected = kb.ask(question).numbers
     evidence = [Condition("V59", 0), *(Condition(f"V{n}", 1) for n in range(45, 59))]
-    problem = Problem(network, ["V0"], evidence)
-    first = make_plan(problem, problem.kept, patience=0)
+    graph = FactorGraph(network, ["V0"], evidence)
+    first = make_plan(graph, graph.kept, patience=0)
     monkeypatch.setattr(limits, "FACTOR_BYTES", first.memory - 1)
-    assert make_plan(problem, problem.kept).memory < first.memory
+    assert make_plan(graph, graph.kept).memory < first.memory
     assert problog_lite.parse(tables_text(tables)).ask(question).numbers == expected
 
 
@@ -288,3 +290,37 @@ def test_a_joint_answers_alike_in_any_order_and_refuses_do(order):
     ]
     with pytest.raises(KBError, match="joint"):
         kb.prob("B | do(A)")
+
+
+def test_floats_do_not_depend_on_what_was_asked_before():
+    kb = problog_lite.parse("param p\nP(A) = 0.25\nP(B | A) = p\nP(B | ~A) = 0.5")
+    kb.ask("P(B)")
+    assert kb.ask("P(A)", approximate=True).number == Fraction(1, 4)
+    with pytest.raises(KBError, match="--float needs numbers"):
+        kb.ask("P(B)", approximate=True)
+
+
+def complete_graph(size):
+    """Each edge is there with chance 1/2, and the question is whether two nodes are joined."""
+    edges = [f"0.5::edge({a},{b})." for a, b in combinations(range(size), 2)]
+    rules = "link(X,Y) :- edge(X,Y) ; edge(Y,X). seen(0). seen(Y) :- link(X,Y), seen(X)."
+    return problog_lite.parse("\n".join([*edges, rules]))
+
+
+@pytest.fixture
+def without_oxidd(monkeypatch):
+    for name in ("oxidd", "problog_lite.inference.bdd.compilation"):
+        monkeypatch.setitem(sys.modules, name, None)
+
+
+def test_without_oxidd_elimination_answers_what_a_diagram_would(without_oxidd, monkeypatch):
+    monkeypatch.setattr(posteriors, "_DIAGRAM_SECONDS", -1.0)
+    kb = complete_graph(4)
+    # The part that holds both nodes has 2, 3 or 4 nodes: 1 × 2 + 2 × 4 + 38 of the 64 graphs.
+    assert kb.prob("seen(1)") == Fraction(48, 64)
+    assert kb.ask("P(seen(X))").values["seen(2)"] == Fraction(48, 64)
+
+
+def test_without_oxidd_the_refusal_of_a_wide_program_names_it(without_oxidd):
+    with pytest.raises(LimitError, match="pip install oxidd"):
+        complete_graph(16).prob("seen(1)")

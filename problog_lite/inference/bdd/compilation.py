@@ -1,33 +1,32 @@
-"""Exact inference by binary decision diagrams, for programs whose factors would be too wide.
+"""Compile a program to binary decision diagrams, where its factors would be too wide.
 
-Each independent chance is a coin, and each atom is a Boolean function of the coins.
+Each independent chance is a BDD variable, and each atom is a Boolean function of those, as in
+ProbLog (De Raedt, Kimmig and Toivonen, 2007).
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import reduce
 from itertools import chain, islice
 from itertools import product as combinations
-from operator import and_, or_
+from operator import and_, itemgetter, or_
 from time import process_time
-from typing import Any
 
-from oxidd.bcdd import BCDDManager
+from oxidd.bcdd import BCDDFunction, BCDDManager
 from oxidd.util import DDMemoryError
 
 from problog_lite import limits
 from problog_lite.exact.numbers import ONE, Number
-from problog_lite.graph.dag import topological_order
-from problog_lite.inference.bdd.model_counting import Diagram, model_weights
-from problog_lite.inference.bdd.variable_order import arrangements
-from problog_lite.inference.cycle_breaking import Unfolded, unfolded
-from problog_lite.inference.elimination.potentials import Potentials
+from problog_lite.inference.bdd.model_counting import weighted_model_counts
+from problog_lite.inference.bdd.variable_order import atom_orders
+from problog_lite.inference.cycle_breaking import unfolded
 from problog_lite.inference.lowering import Lowered
-from problog_lite.inference.posteriors import Evidence
 from problog_lite.inference.progress import WATCHER
-from problog_lite.inference.weights import Weight
+from problog_lite.inference.weights import Weight, WeightRing
+from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition, Rules, Table, Variable
 
-Coin = tuple[str, int, int]  # A variable, and its rule, or its row and the value to take or pass.
+# Whether a rule of a variable fires, or whether a row of its table takes a value or passes it.
+BDDVariable = tuple[str, int, int]
 
 _NODES_A_SECOND = 2_000_000
 _SECONDS_A_VARIABLE = 1e-3
@@ -39,7 +38,11 @@ class _OverBudgetError(Exception):
 
 
 def count_models(
-    program: Lowered, groups: Sequence[Sequence[str]], evidence: Evidence, seconds: float
+    program: Lowered,
+    groups: Sequence[Sequence[str]],
+    evidence: Sequence[Condition],
+    seconds: float,
+    ring: WeightRing,
 ) -> tuple[list[list[Weight]], Weight] | None:
     """For each group of variables, the weight of each combination of their values with the
     evidence; and the scale of all those weights.
@@ -48,74 +51,74 @@ def count_models(
     """
     wanted = [*chain.from_iterable(groups), *[condition.variable for condition in evidence]]
     most = int(min(seconds * _NODES_A_SECOND, limits.DIAGRAM_NODES))
-    for compiler, nodes in _attempts(program, wanted, most):
+    for encoding, nodes in _attempts(program.cyclic, wanted, most):
         try:
-            roots = compiler.compile(groups, evidence, nodes)
+            roots = _Compiler(encoding, nodes).compile(groups, evidence)
         except (DDMemoryError, _OverBudgetError):
-            compiler.release()
             continue
-        weigher = program.network.derived(Potentials).weigher
-        coins = [weigher.ratio(chance) for chance in compiler.chances]
-        weights, scale = model_weights(list(chain.from_iterable(roots)), coins)
+        chances = list(map(ring.ratio, encoding.chances))
+        weights, scale = weighted_model_counts(list(chain.from_iterable(roots)), chances)
         found = iter(weights)
         return [list(islice(found, len(group))) for group in roots], scale
     return None
 
 
-def _attempts(program: Lowered, wanted: list[str], most: int) -> Iterator[tuple["_Compiler", int]]:
-    """Each arrangement on a growing budget of nodes, and last the one that got furthest."""
-    compilers = []
-    for order in arrangements(program.cyclic, wanted):
-        rank = {name: position for position, name in enumerate(order)}
-        compilers.append(_Compiler(unfolded(program.cyclic, rank), wanted, rank))
-        yield compilers[-1], min(most, _BUDGETS[0])
+class _Encoding:
+    """A program with its cycles unfolded, and its BDD variables in levels, for one atom order."""
+
+    def __init__(self, cyclic: Network, wanted: list[str], atoms: list[str]) -> None:
+        rank = {name: position for position, name in enumerate(atoms)}
+        program = unfolded(cyclic, rank)
+        self.network = program.network
+        self.order = self.network.in_order(wanted)
+        self.progress = 0.0  # The share of the variables that the last attempt compiled.
+        ranked = [
+            (max([rank[a] for a in (*program.origins.get(v.name, [v.name]), *near)]), key, chance)
+            for v in self.order
+            for near, key, chance in _bdd_variables(v)
+        ]
+        ranked.sort(key=itemgetter(0))
+        self.levels = {key: level for level, (_, key, _) in enumerate(ranked)}
+        self.chances = [chance for *_, chance in ranked]
+
+
+def _attempts(cyclic: Network, wanted: list[str], most: int) -> Iterator[tuple[_Encoding, int]]:
+    """Each order on a growing budget of nodes, and last the one that got furthest."""
+    encodings = []
+    for atoms in atom_orders(cyclic, wanted):
+        encodings.append(_Encoding(cyclic, wanted, atoms))
+        yield encodings[-1], min(most, _BUDGETS[0])
     for tried, nodes in zip(_BUDGETS, [*_BUDGETS[1:], most], strict=True):
-        compilers.sort(key=lambda compiler: -compiler.progress)
+        encodings.sort(key=lambda encoding: -encoding.progress)
         if tried < most:
-            chosen = compilers[: 1 if tried == _BUDGETS[-1] else 2]
-            yield from ((compiler, min(most, nodes)) for compiler in chosen)
+            chosen = encodings[: 1 if tried == _BUDGETS[-1] else 2]
+            yield from ((encoding, min(most, nodes)) for encoding in chosen)
 
 
 class _Compiler:
-    def __init__(self, program: Unfolded, wanted: list[str], rank: Mapping[str, int]) -> None:
-        network = self.network = program.network
-        self.order = [
-            network[name] for name in topological_order(wanted, lambda n: network[n].parents)
-        ]
-        self.progress = 0.0
-        coins = [
-            (
-                max([rank[atom] for atom in (*program.origins.get(v.name, [v.name]), *near)]),
-                coin,
-                chance,
-            )
-            for v in self.order
-            for near, coin, chance in _coins(v)
-        ]
-        coins.sort(key=lambda coin: coin[0])
-        self.levels = {key: level for level, (_, key, _) in enumerate(coins)}
-        self.chances = [chance for *_, chance in coins]
-        self.release()
+    """One attempt, with room for so many nodes."""
 
-    def release(self) -> None:
-        self._manager: Any = None
-        self._values: dict[str, list[Diagram]] = {}  # For each variable, where it has each value.
-
-    def compile(
-        self, groups: Sequence[Sequence[str]], evidence: Evidence, nodes: int
-    ) -> list[list[Diagram]]:
+    def __init__(self, encoding: _Encoding, nodes: int) -> None:
+        self.encoding, self.levels = encoding, encoding.levels
+        self._seconds = limits.DIAGRAM_SECONDS * nodes / limits.DIAGRAM_NODES
         self._manager = BCDDManager(max(nodes, 1 << 12), max(nodes >> 2, 1 << 12), 1)
         self._manager.add_vars(len(self.levels))
-        seconds = limits.DIAGRAM_SECONDS * nodes / limits.DIAGRAM_NODES
-        deadline = process_time() + seconds + _SECONDS_A_VARIABLE * len(self.order)
-        with WATCHER.get()(seconds) as advance:
-            for done, variable in enumerate(self.order):
-                self.progress = done / len(self.order)
+        self._true, self._false = self._manager.true(), self._manager.false()
+        self._values: dict[str, list[BCDDFunction]] = {}  # Where each variable has each value.
+
+    def compile(
+        self, groups: Sequence[Sequence[str]], evidence: Sequence[Condition]
+    ) -> list[list[BCDDFunction]]:
+        order = self.encoding.order
+        deadline = process_time() + self._seconds + _SECONDS_A_VARIABLE * len(order)
+        with WATCHER.get()(self._seconds) as advance:
+            for done, variable in enumerate(order):
+                self.encoding.progress = done / len(order)
                 self._values[variable.name] = self._variable(variable)
-                advance(seconds / len(self.order))
+                advance(self._seconds / len(order))
                 if process_time() > deadline:
                     raise _OverBudgetError
-        seen = self._joined(and_, [self._condition(c) for c in evidence], self._manager.true())
+        seen = _joined(and_, [self._condition(c) for c in evidence], self._true)
         cases = [combinations(*[self._values[name] for name in group]) for group in groups]
         roots = [[reduce(and_, case, seen) for case in group] for group in cases]
         # Counting takes about ten times the memory, node for node, that the manager does.
@@ -123,7 +126,7 @@ class _Compiler:
             raise _OverBudgetError
         return roots
 
-    def _variable(self, variable: Variable) -> list[Diagram]:
+    def _variable(self, variable: Variable) -> list[BCDDFunction]:
         if isinstance(variable.cpd, Table):
             return self._table(variable, variable.cpd)
         assert isinstance(variable.cpd, Rules)
@@ -132,50 +135,55 @@ class _Compiler:
             needs = [self._condition(condition) for condition in cause.body]
             if (level := self.levels.get((variable.name, number, 0))) is not None:
                 needs.append(self._manager.var(level))
-            fired.append(self._joined(and_, needs, self._manager.true()))
-        true = self._joined(or_, fired, self._manager.false())
+            fired.append(_joined(and_, needs, self._true))
+        true = _joined(or_, fired, self._false)
         return [true, ~true]
 
-    def _table(self, variable: Variable, table: Table) -> list[Diagram]:
-        values = [self._manager.false()] * len(variable.values)
-        rows = zip(self.network.combinations(variable.parents), table.rows, strict=True)
+    def _table(self, variable: Variable, table: Table) -> list[BCDDFunction]:
+        values = [self._false] * len(variable.values)
+        rows = zip(self.encoding.network.combinations(variable.parents), table.rows, strict=True)
         for number, (combination, row) in enumerate(rows):
             needs = [self._values[p][v] for p, v in zip(variable.parents, combination, strict=True)]
-            undecided = self._joined(and_, needs, self._manager.true())
-            for value, chance in _in_turn(row):
+            undecided = _joined(and_, needs, self._true)
+            for value, _ in _conditional_chances(row):
                 level = self.levels.get((variable.name, number, value))
-                taken = self._manager.true() if chance == 1 else self._manager.var(level)
+                taken = self._true if level is None else self._manager.var(level)
                 values[value] |= undecided & taken
                 undecided &= ~taken
         return values
 
-    def _condition(self, condition: Condition) -> Diagram:
+    def _condition(self, condition: Condition) -> BCDDFunction:
         name, value, holds = condition
         values = self._values[name]
-        met = values[value] if value < len(values) else self._manager.false()
+        met = values[value] if value < len(values) else self._false
         return met if holds else ~met
 
-    def _joined(self, join: Any, parts: list[Diagram], neutral: Diagram) -> Diagram:
-        """Deepest first, so that each join adds to the top of the last and copies none of it."""
-        if len(parts) > 2:
-            parts.sort(key=lambda part: -(part.node_level() or 0))
-        return reduce(join, parts) if parts else neutral
+
+def _joined(
+    join: Callable[[BCDDFunction, BCDDFunction], BCDDFunction],
+    parts: list[BCDDFunction],
+    neutral: BCDDFunction,
+) -> BCDDFunction:
+    """Deepest first, so that each join adds to the top of the last and copies none of it."""
+    if len(parts) > 2:
+        parts.sort(key=lambda part: -(part.node_level() or 0))
+    return reduce(join, parts) if parts else neutral
 
 
-def _coins(variable: Variable) -> Iterator[tuple[Sequence[str], Coin, Number]]:
-    """Each of its coins, with the other variables that it should lie near, and its chance."""
+def _bdd_variables(variable: Variable) -> Iterator[tuple[Sequence[str], BDDVariable, Number]]:
+    """Each one that it needs, after the atoms that it should lie near, and with its chance."""
     if isinstance(variable.cpd, Rules):
         for number, cause in enumerate(variable.cpd.causes):
             if cause.chance is not ONE and cause.chance != 1:
                 yield [c.variable for c in cause.body], (variable.name, number, 0), cause.chance
     elif isinstance(variable.cpd, Table):
         for number, row in enumerate(variable.cpd.rows):
-            for value, chance in _in_turn(row):
+            for value, chance in _conditional_chances(row):
                 if chance != 1:
                     yield variable.parents, (variable.name, number, value), chance
 
 
-def _in_turn(row: Sequence[Number]) -> Iterator[tuple[int, Number]]:
+def _conditional_chances(row: Sequence[Number]) -> Iterator[tuple[int, Number]]:
     """Each possible value, with its chance given that no earlier one was taken."""
     rest: Number = ONE
     for value, chance in enumerate(row):

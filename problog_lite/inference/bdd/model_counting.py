@@ -1,57 +1,55 @@
-"""The weight of a decision diagram: the sum, over the tosses that make it true, of theirs."""
+"""Weighted model counting on a BDD, in one pass from its leaves to its roots."""
 
-from collections.abc import Mapping
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+
+from oxidd.bcdd import BCDDFunction
 
 from problog_lite.inference.weights import Weight, product
 
-Diagram: TypeAlias = Any  # oxidd.bcdd.BCDDFunction
+_Node = tuple[BCDDFunction, BCDDFunction, BCDDFunction]  # With its high and its low child.
 
 
-def model_weights(
-    roots: list[Diagram], coins: list[tuple[Weight, Weight]]
+def weighted_model_counts(
+    roots: Sequence[BCDDFunction], chances: Sequence[tuple[Weight, Weight]]
 ) -> tuple[list[Weight], Weight]:
-    """With their common scale. A coin is its weight for heads, and its scale.
+    """For each root, the weight of the assignments that make it true; and their common scale.
 
-    A node's weight is over the scales of its own coin and all below it.
+    `chances[level]` is the numerator and the denominator of P(that level's variable is true).
+    A node's weight is over the denominators of its own level and of all below it.
     """
-    manager, bottom = roots[0].manager, len(coins)
-    known: dict[Diagram, tuple[int, Weight]] = {
+    manager, bottom = roots[0].manager, len(chances)
+    counts: dict[BCDDFunction, tuple[int, Weight]] = {
         manager.true(): (bottom, 1),
         manager.false(): (bottom, 0),
     }
-    skips: dict[tuple[int, int], Weight] = {}
+    skipped: dict[tuple[int, int], Weight] = {}  # The product of the denominators in a range.
 
-    def from_level(level: int, found: tuple[int, Weight]) -> Weight:
-        below, weight = found
+    def count_from(level: int, node: BCDDFunction) -> Weight:
+        below, weight = counts[node]
         if below == level or not weight:
             return weight
-        if (level, below) not in skips:
-            longer = skips.get((level + 1, below)) or product(
-                s for _, s in coins[level + 1 : below]
-            )
-            skips[level, below] = longer * coins[level][1]
-        return weight * skips[level, below]
+        if (level, below) not in skipped:
+            rest = skipped.get((level + 1, below))
+            rest = rest or product(scale for _, scale in chances[level + 1 : below])
+            skipped[level, below] = rest * chances[level][1]
+        return weight * skipped[level, below]
 
-    for level, nodes in sorted(_by_level(roots, known).items(), reverse=True):
-        heads, scale = coins[level]
-        tails = scale - heads
+    for level, nodes in sorted(_by_level(roots).items(), reverse=True):
+        true, scale = chances[level]
+        false = scale - true
         for node, high, low in nodes:
-            weight = heads * from_level(level + 1, known[high]) + tails * from_level(
-                level + 1, known[low]
-            )
-            known[node] = (level, weight)
-    return [from_level(0, known[root]) for root in roots], from_level(0, (bottom, 1))
+            weight = true * count_from(level + 1, high) + false * count_from(level + 1, low)
+            counts[node] = (level, weight)
+    return [count_from(0, root) for root in roots], count_from(0, manager.true())
 
 
-def _by_level(
-    roots: list[Diagram], ends: Mapping[Diagram, object]
-) -> dict[int, list[tuple[Diagram, ...]]]:
-    levels: dict[int, list[tuple[Diagram, ...]]] = {}
-    seen, waiting = set(ends), list(roots)
+def _by_level(roots: Iterable[BCDDFunction]) -> dict[int, list[_Node]]:
+    levels: dict[int, list[_Node]] = {}
+    seen, waiting = set(), list(roots)
     while waiting:
         if (node := waiting.pop()) not in seen:
             seen.add(node)
-            waiting += (children := node.cofactors())
-            levels.setdefault(node.node_level(), []).append((node, *children))
+            if children := node.cofactors():
+                waiting += children
+                levels.setdefault(node.node_level() or 0, []).append((node, *children))
     return levels

@@ -1,24 +1,23 @@
-"""Ways to line a program's atoms up, from the top of a decision diagram to its bottom."""
+"""Orders of a program's atoms, from the top of a decision diagram to its bottom."""
 
 from collections.abc import Iterator, Sequence
 from heapq import heappop, heappush
 
-from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
 
-Links = list[list[int]]
+_Adjacency = list[list[int]]
 
 _SEARCHED_LINKS = 20_000
 
 
-def arrangements(network: Network, wanted: Sequence[str]) -> Iterator[list[str]]:
+def atom_orders(network: Network, wanted: Sequence[str]) -> Iterator[list[str]]:
     """The likeliest to give a small diagram comes first."""
-    below = topological_order(wanted, lambda name: network[name].parents)[::-1]
+    below = [variable.name for variable in reversed(network.in_order(wanted))]
     if network.cycles:
-        yield _narrowest(network, below)
+        yield _by_vertex_separation(network, below)
     yield _by_depth(network, below)
     if not network.cycles:
-        yield _narrowest(network, below)
+        yield _by_vertex_separation(network, below)
     yield below
 
 
@@ -31,11 +30,11 @@ def _by_depth(network: Network, children_first: list[str]) -> list[str]:
     return sorted(children_first, key=depth.__getitem__)
 
 
-def _narrowest(network: Network, names: list[str]) -> list[str]:
+def _by_vertex_separation(network: Network, names: list[str]) -> list[str]:
     """Keep few atoms open: an atom is open from its own place to that of its last neighbour."""
     number = {name: index for index, name in enumerate(names)}
     pairs = {(number[name], number[parent]) for name in names for parent in network[name].parents}
-    links: Links = [[] for _ in names]
+    links: _Adjacency = [[] for _ in names]
     for first, second in sorted({(min(pair), max(pair)) for pair in pairs if pair[0] != pair[1]}):
         links[first].append(second)
         links[second].append(first)
@@ -44,7 +43,7 @@ def _narrowest(network: Network, names: list[str]) -> list[str]:
     return [names[index] for index in order]
 
 
-def _sweep(links: Links, start: int) -> tuple[int, list[int]]:
+def _sweep(links: _Adjacency, start: int) -> tuple[int, list[int]]:
     """A greedy order from this start, after a measure of its diagram's size."""
     unplaced = [len(others) for others in links]
     closes = [0] * len(links)  # How many open atoms wait for this one alone.

@@ -1,57 +1,98 @@
-"""Factors, and the one operation on them: multiply two and sum some variables out."""
+"""Factors and their operations (Koller and Friedman, chapter 9).
 
-from collections.abc import Callable, Sequence
+Variables are numbers, and `sizes[variable]` is how many values one has. Every loop over cells
+runs inside `map`, and so at C's speed.
+
+>>> A, B, sizes = 0, 1, [2, 2]
+>>> prior, table = Factor((A,), [3, 7]), Factor((A, B), [9, 1, 2, 8])
+>>> joint = prior.pointwise_product(table, (B, A), sizes)
+>>> joint
+Factor(scope=(1, 0), cells=[27, 14, 3, 56])
+>>> joint.sum_out((A,), sizes), joint.max_out((A,), sizes)
+(Factor(scope=(1,), cells=[41, 59]), Factor(scope=(1,), cells=[27, 56]))
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from math import prod
 from operator import add, itemgetter, mul
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
 from msgspec import Struct
 
 from problog_lite.inference.weights import Weight
 
-Scope = tuple[int, ...]
-Sizes = Sequence[int]
-Picker = Callable[[Any], Sequence[Weight]]
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Scope: TypeAlias = tuple[int, ...]
+Sizes: TypeAlias = Sequence[int]
+CellArray: TypeAlias = "NDArray[np.object_ | np.float64]"
 
 
 class Factor(Struct, frozen=True, gc=False):
-    """A weight for each combination of values, last variable fastest."""
+    """A weight for each combination of values, last variable fastest.
+
+    A large one holds a flat array. In floating point, floats stand in for the weights.
+    """
 
     scope: Scope
-    cells: Any  # A sequence, or a NumPy array with one axis for each variable.
+    cells: "list[Weight] | CellArray"
+
+    def at(self, values: Mapping[int, int], sizes: Sizes) -> Weight:
+        """The cell for these values of the variables."""
+        index = 0
+        for variable in self.scope:
+            index = index * sizes[variable] + values[variable]
+        return self.cells[index]
+
+    def pointwise_product(self, other: "Factor", scope: Scope, sizes: Sizes) -> "Factor":
+        """`scope` is the variables of both, in the order wanted."""
+        shape = tuple([sizes[variable] for variable in scope])
+        cells = self.broadcast(scope, shape)
+        if other is not UNIT:
+            cells = map(mul, cells, other.broadcast(scope, shape))
+        return Factor(scope, list(cells))
+
+    def sum_out(self, variables: Scope, sizes: Sizes) -> "Factor":
+        """The variables are the last of the scope, so the terms of each sum lie together."""
+        scope, terms = self.scope[: -len(variables)], iter(self.cells)
+        count = sizes[variables[0]] if len(variables) == 1 else cell_count(variables, sizes)
+        if count == 2:
+            return Factor(scope, list(map(add, terms, terms)))
+        if count == 3:
+            return Factor(scope, list(map(add, map(add, terms, terms), terms)))
+        return Factor(scope, list(map(sum, zip(*[terms] * count, strict=False))))
+
+    def max_out(self, variables: Scope, sizes: Sizes) -> "Factor":
+        """Like `sum_out`, with the largest term in place of the sum."""
+        groups = zip(*[iter(self.cells)] * cell_count(variables, sizes), strict=True)
+        return Factor(self.scope[: -len(variables)], list(map(max, groups)))
+
+    def broadcast(self, scope: Scope, shape: tuple[int, ...]) -> Iterable[Weight]:
+        """The cell for each combination of the variables of `scope`, which include its own."""
+        cells = self.cells if isinstance(self.cells, list) else self.cells.tolist()
+        if self.scope == scope:
+            return cells
+        return _cell_picker(shape, *map(scope.index, self.scope))(cells)
 
 
-UNIT = Factor((), (1,))
+UNIT = Factor((), [1])
 
 
-def contract(left: Factor, right: Factor, kept: Scope, summed: Scope, sizes: Sizes) -> Factor:
-    """Σ over `summed` of left × right. Every loop runs inside `map`, and so at C's speed."""
-    loop = kept + summed
-    shape = tuple([sizes[variable] for variable in loop])
-    terms = map(mul, spread(left, loop, shape), spread(right, loop, shape))
-    if not summed:
-        return Factor(kept, list(terms))
-    count = prod(shape[len(kept) :])
-    if count == 2:
-        return Factor(kept, list(map(add, terms, terms)))
-    if count == 3:
-        return Factor(kept, list(map(add, map(add, terms, terms), terms)))
-    return Factor(kept, list(map(sum, zip(*[terms] * count, strict=False))))
+def cell_count(scope: Iterable[int], sizes: Sizes) -> int:
+    return prod(map(sizes.__getitem__, scope))
 
 
-def spread(factor: Factor, loop: Scope, shape: tuple[int, ...]) -> Sequence[Weight]:
-    """The factor's weight at each combination of the variables of `loop`, which include its own."""
-    cells: Sequence[Weight] = factor.cells
-    if type(cells) is not list and type(cells) is not tuple:
-        cells = factor.cells.ravel().tolist()
-    if factor.scope == loop:
-        return cells
-    return _spreader(shape, *map(loop.index, factor.scope))(cells)
+def split_scope(left: Factor, right: Factor, wanted: Scope) -> tuple[Scope, Scope]:
+    """The variables of two factors: those that are wanted, and those to be summed out."""
+    scope = dict.fromkeys(left.scope + right.scope)
+    return tuple([v for v in scope if v in wanted]), tuple([v for v in scope if v not in wanted])
 
 
 @lru_cache(maxsize=8192)
-def _spreader(shape: tuple[int, ...], *axes: int) -> Picker:
+def _cell_picker(shape: tuple[int, ...], *axes: int) -> Callable[[list[Weight]], Sequence[Weight]]:
     """Picks a cell for each combination of `shape`, from a factor over these of its axes."""
     strides, stride = [0] * len(shape), 1
     for axis in axes[::-1]:

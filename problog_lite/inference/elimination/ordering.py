@@ -1,133 +1,180 @@
-"""Orders in which to eliminate variables. No one heuristic wins, so a plan tries several."""
+"""Orders in which to eliminate variables (Koller and Friedman, section 9.4.3).
 
-from collections.abc import Callable, Collection, Iterable
+No one heuristic wins, so a plan tries several.
+
+>>> star = InteractionGraph.of([(0, 1), (0, 2), (0, 3)], sizes=[2, 2, 2, 2])
+>>> star.greedy_order("min-fill", [[0, 1, 2]])
+[1, 2, 0]
+"""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from heapq import heapify, heappop, heappush
 from math import inf, prod
 
 from problog_lite.inference.elimination.factors import Scope, Sizes
 
-Neighbours = dict[int, set[int]]
-Score = Callable[[int, Neighbours], float]
-
-# No factor over more variables than this could be stored, so its score need not be worked out.
+# No factor over more variables than this could be stored, so its cost need not be worked out.
 _WIDEST = 40
-_FRINGE = 4
+_WIDEST_SIMPLICIAL = 4
+_MOST_TRIES = 600
 
 
-def neighbours_of(scopes: Iterable[Scope]) -> Neighbours:
-    neighbours: Neighbours = {}
-    for scope in scopes:
-        for variable in scope:
-            if variable in neighbours:
-                neighbours[variable].update(scope)
-            else:
-                neighbours[variable] = set(scope)
-    for variable, others in neighbours.items():
-        others.remove(variable)
-    return neighbours
+class InteractionGraph:
+    """Two variables are neighbours if some factor holds both."""
 
+    def __init__(self, neighbours: dict[int, set[int]], sizes: Sizes) -> None:
+        self.neighbours, self.sizes = neighbours, sizes
 
-def remove_simplicial(neighbours: Neighbours, kept: Scope) -> list[int]:
-    """Eliminate what costs nothing: each variable whose neighbours are all joined already."""
-    order = []
-    waiting = list(neighbours)
-    for variable in waiting:
-        others = neighbours.get(variable)
-        if others is None or variable in kept or len(others) > _FRINGE:
-            continue
-        for other in others if len(others) > 1 else ():
-            if len(others - neighbours[other]) > 1:
-                break
-        else:
-            order.append(variable)
-            waiting += others
-            for other in neighbours.pop(variable):
-                neighbours[other].remove(variable)
-    return order
+    @classmethod
+    def of(cls, scopes: Iterable[Scope], sizes: Sizes) -> "InteractionGraph":
+        neighbours: dict[int, set[int]] = {}
+        for scope in scopes:
+            for variable in scope:
+                if variable in neighbours:
+                    neighbours[variable].update(scope)
+                else:
+                    neighbours[variable] = set(scope)
+        for variable, others in neighbours.items():
+            others.remove(variable)
+        return cls(neighbours, sizes)
 
+    def weight(self, others: set[int]) -> float:
+        """The cells of a factor over a variable's neighbours."""
+        return prod(map(self.sizes.__getitem__, others))
 
-def min_weight(sizes: Sizes) -> Score:
-    size_of = sizes.__getitem__
+    def fill(self, others: set[int]) -> float:
+        """The edges that would join a variable's neighbours. Fewer neighbours break a tie."""
+        neighbours = self.neighbours
+        fill = sum([len(others - neighbours[v]) for v in others]) - len(others)
+        return fill + len(others) / _WIDEST
 
-    def score(variable: int, neighbours: Neighbours) -> float:
-        others = neighbours[variable]
-        return prod(map(size_of, others)) if len(others) <= _WIDEST else inf
+    def weighted_fill(self, others: set[int]) -> float:
+        """`fill`, where an edge counts as the product of its ends' sizes."""
+        neighbours, size = self.neighbours, self.sizes.__getitem__
+        fill = sum([size(v) * (sum(map(size, others - neighbours[v])) - size(v)) for v in others])
+        return fill + len(others) / _WIDEST
 
-    return score
+    def greedy_order(
+        self,
+        heuristic: str,
+        stages: Iterable[Collection[int]],
+        thorough: bool = False,
+        noise: Mapping[int, float] | None = None,
+    ) -> list[int] | None:
+        """The variables of each stage in turn, cheapest first. None if a factor gets too wide.
 
+        A `thorough` search also works out again the costs that a new edge lowers. `noise`
+        multiplies each variable's cost, to reach other orders.
+        """
+        neighbours = {variable: others.copy() for variable, others in self.neighbours.items()}
+        graph, measure = InteractionGraph(neighbours, self.sizes), HEURISTICS[heuristic]
 
-def min_fill(sizes: Sizes, weighted: bool, noise: dict[int, float]) -> Score:
-    """Min-fill. `noise` tilts each variable's score, to reach other orders."""
-    size_of = sizes.__getitem__
+        def cost_of(variable: int) -> float:
+            if len(others := neighbours[variable]) > _WIDEST:
+                return inf
+            return measure(graph, others) * noise[variable] if noise else measure(graph, others)
 
-    def score(variable: int, neighbours: Neighbours) -> float:
-        others = neighbours[variable]
-        if len(others) > _WIDEST:
-            return inf
-        if weighted:
-            fill = sum(
-                [sizes[v] * (sum(map(size_of, others - neighbours[v])) - sizes[v]) for v in others]
-            )
-        else:
-            fill = sum([len(others - neighbours[v]) for v in others]) - len(others)
-        return (fill + len(others) / _WIDEST) * noise.get(variable, 1.0)
+        order = []
+        for stage in stages:
+            costs = {variable: cost_of(variable) for variable in stage}
+            heap = [(cost, variable) for variable, cost in costs.items()]
+            heapify(heap)
+            while costs:
+                cost, variable = heappop(heap)
+                if costs.get(variable) != cost:
+                    continue
+                if cost == inf:
+                    return None
+                del costs[variable]
+                order.append(variable)
+                for other in graph.eliminate(variable, thorough):
+                    if other in costs and (cost := cost_of(other)) != costs[other]:
+                        costs[other] = cost
+                        heappush(heap, (cost, other))
+        return order
 
-    return score
+    def breadth_first_order(self, starts: Iterable[int]) -> list[int]:
+        """Layer by layer from `starts`. Its reverse suits grids and long chains."""
+        order: list[int] = []
+        seen: set[int] = set()
+        for first in [*starts, *self.neighbours]:
+            if first not in seen:
+                seen.add(first)
+                part = [first]
+                for variable in part:
+                    fresh = sorted(self.neighbours[variable] - seen)
+                    seen.update(fresh)
+                    part += fresh
+                order += part
+        return order
 
+    def eliminate(self, variable: int, thorough: bool) -> set[int]:
+        """Join its neighbours, and return the variables whose costs may have changed."""
+        neighbours = self.neighbours
+        others = changed = neighbours.pop(variable)
+        for other in others:
+            joined = neighbours[other]
+            joined.remove(variable)
+            if thorough:
+                for new in others - joined:
+                    if new != other:
+                        changed = changed | (joined & neighbours[new])
+            joined |= others
+            joined.remove(other)
+        return changed - {variable} if thorough else changed
 
-def greedy_order(
-    neighbours: Neighbours, stages: Iterable[Collection[int]], score: Score, thorough: bool = False
-) -> list[int] | None:
-    """The variables of each stage in turn, lowest score first. None if a factor gets too wide.
-
-    Eliminating joins a variable's neighbours, so this uses `neighbours` up.
-    """
-    order = []
-    for stage in stages:
-        scores = {variable: score(variable, neighbours) for variable in stage}
-        heap = [(value, variable) for variable, value in scores.items()]
-        heapify(heap)
-        while scores:
-            value, variable = heappop(heap)
-            if scores.get(variable) != value:
+    def remove_simplicial(self, kept: Scope) -> list[int]:
+        """Eliminate what costs nothing: each variable whose neighbours are all joined already."""
+        neighbours, order = self.neighbours, []
+        waiting = list(neighbours)
+        for variable in waiting:
+            others = neighbours.get(variable)
+            if others is None or variable in kept or len(others) > _WIDEST_SIMPLICIAL:
                 continue
-            if value == inf:
-                return None
-            del scores[variable]
-            order.append(variable)
-            for other in _eliminate(variable, neighbours, thorough):
-                if other in scores and (value := score(other, neighbours)) != scores[other]:
-                    scores[other] = value
-                    heappush(heap, (value, other))
-    return order
+            for other in others if len(others) > 1 else ():
+                if len(others - neighbours[other]) > 1:
+                    break
+            else:
+                order.append(variable)
+                waiting += others
+                for other in neighbours.pop(variable):
+                    neighbours[other].remove(variable)
+        return order
 
 
-def sweep_order(neighbours: Neighbours, start: Iterable[int]) -> list[int]:
-    """From the far side towards `start`, layer by layer, which suits grids and long chains."""
-    order: list[int] = []
-    seen: set[int] = set()
-    for first in [*start, *neighbours]:
-        if first not in seen:
-            seen.add(first)
-            part = [first]
-            for variable in part:
-                fresh = sorted(neighbours[variable] - seen)
-                seen.update(fresh)
-                part += fresh
-            order += part
-    return order[::-1]
+# What each greedy heuristic takes a variable to cost, given its neighbours.
+HEURISTICS: Mapping[str, Callable[[InteractionGraph, set[int]], float]] = {
+    "min-weight": InteractionGraph.weight,
+    "weighted-min-fill": InteractionGraph.weighted_fill,
+    "min-fill": InteractionGraph.fill,
+}
 
 
-def _eliminate(variable: int, neighbours: Neighbours, thorough: bool) -> set[int]:
-    """Join its neighbours, and return the variables whose scores may have changed."""
-    others = changed = neighbours.pop(variable)
-    for other in others:
-        joined = neighbours[other]
-        joined.remove(variable)
-        if thorough:
-            for new in others - joined:
-                if new != other:
-                    changed = changed | (joined & neighbours[new])
-        joined |= others
-        joined.remove(other)
-    return changed - {variable} if thorough else changed
+def candidate_orders(graph: InteractionGraph, kept: Scope) -> Iterator[list[int] | None]:
+    """Orders of all the variables but `kept`, the quickest to find first. None is a failed try."""
+    stages = [graph.neighbours.keys() - kept]
+    if not stages[0]:
+        yield []
+        return
+    yield (first := graph.greedy_order("min-weight", stages))
+    yield graph.greedy_order("weighted-min-fill", stages)
+    yield [variable for variable in graph.breadth_first_order(kept)[::-1] if variable not in kept]
+    from random import Random
+
+    chance = Random(0)
+    for attempt in range(_MOST_TRIES if first is not None else 1):
+        noise = {v: chance.uniform(1, 1.6) for v in graph.neighbours} if attempt > 1 else None
+        heuristic = "weighted-min-fill" if attempt % 2 else "min-fill"
+        yield graph.greedy_order(heuristic, stages, thorough=True, noise=noise)
+
+
+# Old names, until their callers are renamed.
+neighbours_of = list
+
+
+def min_fill(sizes: Sizes, weighted: bool, noise: object) -> Sizes:
+    return sizes
+
+
+def greedy_order(scopes: list[Scope], stages: list[list[int]], sizes: Sizes) -> list[int] | None:
+    return InteractionGraph.of(scopes, sizes).greedy_order("weighted-min-fill", stages)

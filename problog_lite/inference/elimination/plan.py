@@ -1,15 +1,20 @@
-"""A plan: which factors to multiply, in which order, and what that will cost."""
+"""A plan: which factors to multiply, in which order, and what that will cost.
 
-from collections.abc import Iterator, Sequence
+It is bucket elimination (Dechter, 1999) on the scopes alone, two factors at a time.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
 from heapq import heapify, heappop, heapreplace
 from math import inf, prod
 
 from msgspec import Struct
 
 from problog_lite import limits
-from problog_lite.inference.elimination import ordering
+from problog_lite.errors import LimitError
+from problog_lite.inference.elimination.factor_graph import FactorGraph
 from problog_lite.inference.elimination.factors import Scope
-from problog_lite.inference.elimination.problem import Problem
+from problog_lite.inference.elimination.ordering import InteractionGraph, candidate_orders
+from problog_lite.inference.progress import WATCHER
 
 # Costs are in seconds, roughly, on one core of a laptop. Only their ratios choose a plan.
 _STEP = 4e-6
@@ -20,10 +25,10 @@ _FLOAT_TERM = 1e-9
 _BIT = 1e-11
 _BIT_PAIR = 1.5e-13
 _SEARCH_PER_FACTOR = 2e-5
-_MOST_TRIES = 600
+_UNNOTICED_SECONDS = 0.1
 
 
-class Step(Struct, frozen=True, gc=False):
+class Contraction(Struct, frozen=True, gc=False):
     """Multiply two factors and sum. Inputs are numbered first, then each step's result."""
 
     left: int
@@ -35,8 +40,8 @@ class Step(Struct, frozen=True, gc=False):
 
 
 class Plan(Struct, frozen=True):
-    steps: Sequence[Step] = ()
-    roots: Sequence[int] = ()  # The factors that remain. Their product is the result.
+    steps: Sequence[Contraction] = ()
+    roots: Sequence[int] = ()  # The factors that remain. That of the kept variables is last.
     cost: float = inf
     largest: float = inf  # The cells of the largest factor.
     memory: float = inf  # The bytes of the largest factor.
@@ -46,9 +51,35 @@ class Plan(Struct, frozen=True):
     def fits(self) -> bool:
         return self.memory <= limits.FACTOR_BYTES
 
+    def is_affordable(self, keep_all: bool = False) -> bool:
+        # A step holds two factors and its result at once, so keeping them all may take twice that.
+        memory = self.all_memory / 2 if keep_all else self.memory
+        return memory <= limits.FACTOR_BYTES and self.cost <= limits.ESTIMATED_SECONDS
+
+    def refusal(self, advice: str, keep_all: bool = False) -> LimitError:
+        estimate = "more than can be counted"
+        if self.cost < 1e100:
+            memory = self.all_memory if keep_all else self.memory
+            estimate = f"about {memory / 1e9:.2g} GB and {self.cost:.2g} seconds"
+        return LimitError(
+            f"This question is past the limit of {limits.FACTOR_BYTES / 1e9:g} GB for factors or "
+            f"{limits.ESTIMATED_SECONDS:,} seconds: the best plan found needs {estimate}.\n{advice}"
+        )
+
+    def watched(self, backwards: bool = False) -> Iterable[Contraction]:
+        """The steps, each reported to whoever is watching once it is done."""
+        steps = self.steps[::-1] if backwards else self.steps
+        return steps if self.cost < _UNNOTICED_SECONDS else self._reported(steps)
+
+    def _reported(self, steps: Sequence[Contraction]) -> Iterator[Contraction]:
+        with WATCHER.get()(self.cost) as advance:
+            for step in steps:
+                yield step
+                advance(step.cost)
+
 
 def make_plan(
-    problem: Problem, kept: Scope, exact: bool = True, patience: float = inf, uses: int = 1
+    graph: FactorGraph, kept: Scope, exact: bool = True, patience: float = inf, uses: int = 1
 ) -> Plan:
     """The best plan found, with a search whose length is in proportion to that plan's cost.
 
@@ -56,11 +87,13 @@ def make_plan(
     with many `uses` repays a longer one.
     """
     best, spent = Plan(), 0.0
-    for order in _orders(problem, kept):
+    interactions = InteractionGraph.of(graph.scopes, graph.sizes)
+    simplicial = interactions.remove_simplicial(kept)
+    for order in candidate_orders(interactions, kept):
         if order is not None:
-            plan = plan_for(problem, order, kept, exact)
+            plan = plan_for(graph, simplicial + order, kept, exact)
             best = min(best, plan, key=lambda each: (not each.fits, each.cost))
-        spent += len(problem.scopes) * _SEARCH_PER_FACTOR
+        spent += len(graph.scopes) * _SEARCH_PER_FACTOR
         # A plan that does not fit is no use however quick, so the search goes on for one that does.
         if 4 * spent > min(best.cost * uses if best.fits else inf, patience) or spent > 1.5:
             break
@@ -68,7 +101,7 @@ def make_plan(
 
 
 def plan_for(
-    problem: Problem, order: Sequence[int], kept: Scope, exact: bool = True, later: Scope = ()
+    graph: FactorGraph, order: Sequence[int], kept: Scope, exact: bool = True, later: Scope = ()
 ) -> Plan:
     """For each variable in turn, multiply the factors that hold it, smallest first.
 
@@ -77,7 +110,7 @@ def plan_for(
     """
     rank = {variable: position for position, variable in enumerate(order)}
     rank.update(dict.fromkeys(kept, len(order)))
-    planner = _Planner(problem, rank, exact)
+    planner = _Planner(graph, rank, exact)
     planner.hold((*kept, *later), 1)
     for position, variable in enumerate(order):
         if position == len(order) - len(later):
@@ -91,42 +124,15 @@ def plan_for(
     return Plan(planner.steps, roots, sum([s.cost for s in planner.steps]), largest, *memory)
 
 
-def _orders(problem: Problem, kept: Scope) -> Iterator[list[int] | None]:
-    scopes, sizes = problem.scopes, problem.sizes
-    core = ordering.neighbours_of(scopes)
-    fringe = ordering.remove_simplicial(core, kept)
-    stages = [core.keys() - kept]
-
-    def order(score: ordering.Score, thorough: bool) -> list[int] | None:
-        neighbours = {variable: others.copy() for variable, others in core.items()}
-        rest = ordering.greedy_order(neighbours, stages, score, thorough)
-        return None if rest is None else fringe + rest
-
-    first = order(ordering.min_weight(sizes), False) if stages[0] else fringe
-    yield first
-    if not stages[0]:
-        return
-    yield order(ordering.min_fill(sizes, True, {}), False)
-    yield fringe + [
-        variable for variable in ordering.sweep_order(core, kept) if variable not in kept
-    ]
-    from random import Random
-
-    chance = Random(0)
-    for attempt in range(_MOST_TRIES if first is not None else 1):
-        noise = {variable: chance.uniform(1, 1.6) for variable in core} if attempt > 1 else {}
-        yield order(ordering.min_fill(sizes, attempt % 2 == 1, noise), True)
-
-
 class _Planner:
-    """Bucket elimination on scopes alone. A factor waits with the first of its variables to go."""
+    """A factor waits in the bucket of the first of its variables to be eliminated."""
 
-    def __init__(self, problem: Problem, rank: dict[int, int], exact: bool) -> None:
-        self.sizes, self.rank_of, self.exact = problem.sizes, rank.__getitem__, exact
-        self.scopes = list(problem.scopes)
+    def __init__(self, graph: FactorGraph, rank: dict[int, int], exact: bool) -> None:
+        self.sizes, self.rank_of, self.exact = graph.sizes, rank.__getitem__, exact
+        self.scopes = list(graph.scopes)
         self.cells = [prod(map(self.sizes.__getitem__, scope)) for scope in self.scopes]
-        self.bits = [potential.bits for potential in problem.potentials]
-        self.steps: list[Step] = []
+        self.bits = [potential.bits for potential in graph.potentials]
+        self.steps: list[Contraction] = []
         self.bytes: list[float] = []
         self.scalars: list[int] = []
         self.buckets: list[list[int]] = [[] for _ in range(len(rank) + 1)]
@@ -180,7 +186,7 @@ class _Planner:
         bits = self.bits[left] + (self.bits[right] if right >= 0 else 0)
         is_slight = terms < _FEW_TERMS and bits < _FEW_BITS
         cost = _STEP if is_slight else self._cost(terms, count, self.bits[left], bits)
-        self.steps.append(Step(left, right, scope, summed, terms, cost))
+        self.steps.append(Contraction(left, right, scope, summed, terms, cost))
         self.scopes.append(scope)
         self.cells.append(terms // count)
         self.bits.append(bits)

@@ -1,4 +1,4 @@
-"""Each variable's table or rules, as whole-number factors that know where their zeros are."""
+"""Each variable's CPD as potentials: whole-number factors that know where their zeros are."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, reduce
@@ -6,12 +6,12 @@ from itertools import compress
 from itertools import product as combinations
 from math import prod
 from operator import or_
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from problog_lite.inference.elimination.factors import Factor, Scope
-from problog_lite.inference.weights import Weigher, Weight
+from problog_lite.inference.elimination.factors import Factor, Scope, cell_count
+from problog_lite.inference.weights import Weight, WeightRing
 from problog_lite.network.network import Network
-from problog_lite.network.variable import GroundRule, Rules, Table, Variable
+from problog_lite.network.variable import GroundRule, Rules, Variable
 
 Domain = int  # A bit for each value that a variable can still take.
 Domains = tuple[Domain, ...]
@@ -27,49 +27,34 @@ _Known = TypeVar("_Known")
 class Potential:
     """A factor of the network. Its true value is `cells / scale`."""
 
-    __slots__ = (
-        "_masks",
-        "_slices",
-        "_supports",
-        "bits",
-        "factor",
-        "floats",
-        "has_zeros",
-        "scale",
-        "scope",
-        "shape",
-        "whole",
-    )
-
     def __init__(
         self, scope: Scope, shape: tuple[int, ...], cells: list[Weight], scale: Weight = 1
     ) -> None:
-        self.scope, self.shape, self.scale = scope, shape, scale
+        self.scope, self.shape, self.cells, self.scale = scope, shape, cells, scale
         self.factor = Factor(scope, cells)
         self.has_zeros = not all(cells)
         self.whole = tuple([(1 << size) - 1 for size in shape])
-        self.bits = scale.bit_length() if type(scale) is int else 1
-        self.floats: Any = None  # The cells as an array, once floating point has needed them.
+        self.bits = scale.bit_length() if isinstance(scale, int) else 1
         self._masks: list[list[int]] = []
         self._supports: dict[Domains, Domains] = {}
         self._slices: dict[Domains, Factor] = {}
 
+    def reduce(self, domains: Domains) -> Factor:
+        """The factor over these domains. A variable with one value left drops out."""
+        if (factor := self._slices.get(domains)) is None:
+            scope = tuple([v for v, d in zip(self.scope, domains, strict=True) if d & (d - 1)])
+            factor = Factor(scope, _sliced(self.cells, self.shape, domains))
+            _remember(self._slices, domains, factor)
+        return factor
+
     def supported(self, domains: Domains) -> Domains:
         """The values, within these domains, that have some cell other than zero."""
-        return self._supports.get(domains) or _remember(
-            self._supports, domains, self._support(domains)
-        )
-
-    def within(self, domains: Domains) -> Factor:
-        """The factor over these domains. A variable with one value left drops out."""
-        return self._slices.get(domains) or _remember(self._slices, domains, self._slice(domains))
-
-    def _slice(self, domains: Domains) -> Factor:
-        scope = tuple([v for v, d in zip(self.scope, domains, strict=True) if d & (d - 1)])
-        return Factor(scope, _sliced(self.factor.cells, self.shape, domains))
+        if (support := self._supports.get(domains)) is None:
+            _remember(self._supports, domains, support := self._support(domains))
+        return support
 
     def _support(self, domains: Domains) -> Domains:
-        self._masks = self._masks or _cell_masks(self.shape, self.factor.cells)
+        self._masks = self._masks or _cell_masks(self.shape, self.cells)
         live = -1
         for masks, domain, whole in zip(self._masks, domains, self.whole, strict=True):
             if domain != whole:
@@ -83,12 +68,12 @@ class Potentials:
 
     def __init__(self, network: Network) -> None:
         self.variables = network.variables
-        self.weigher = Weigher(network)
+        self.ring = WeightRing(network)
         self.number = {name: number for number, name in enumerate(network.variables)}
         self.sizes = [len(variable.values) for variable in network]
         self.whole = [(1 << size) - 1 for size in self.sizes]
         self.constants = [number for number, size in enumerate(self.sizes) if size == 1]
-        self.subtracts = False  # Whether some weight is negative.
+        self.subtracting: set[Potential] = set()  # Each noisy-OR has one, with a negative weight.
         self._made: dict[str, list[Potential]] = {}
 
     def above(self, names: Iterable[str]) -> list[Potential]:
@@ -109,60 +94,58 @@ class Potentials:
 
     def _make(self, variable: Variable) -> list[Potential]:
         scope = tuple([self.number[name] for name in (*variable.parents, variable.name)])
-        if isinstance(variable.cpd, Table):
-            return [self._potential(scope, *self.weigher.scaled(variable.cpd.rows))]
         if not isinstance(variable.cpd, Rules):
-            raise variable.missing_numbers()
+            return [self._potential(scope, *self.ring.clear_denominators(variable.rows))]
         causes = variable.cpd.causes
-        is_small = len(scope) <= 4 and prod([self.sizes[v] for v in scope[:-1]]) <= _PLAIN_ROWS
+        is_small = len(scope) <= 4 and cell_count(scope[:-1], self.sizes) <= _PLAIN_ROWS
         if is_small and len(causes) <= _PLAIN_CAUSES:
-            silent, scale = self._silence(causes, variable.parents)
-            cells = [cell for weight in silent for cell in (scale - weight, weight)]
+            failure, scale = self._all_fail(causes, variable.parents)
+            cells = [cell for weight in failure for cell in (scale - weight, weight)]
             return [self._potential(scope, cells, scale)]
         return list(self._noisy_or(scope[-1], causes))
 
     def _noisy_or(self, head: int, causes: Sequence[GroundRule]) -> Iterator[Potential]:
-        """P(true) = 1 − Π P(a cause stays silent): a hidden switch sums the two terms.
+        """P(true) = 1 − Π P(a cause fails): an auxiliary variable sums the two terms.
 
         This is Díez and Galán's factorisation. Exact weights make its subtraction harmless.
         """
-        switch = self._switch()
-        yield self._potential((head, switch), [1, -1, 0, 1])
+        auxiliary = self._auxiliary_variable()
+        self.subtracting.add(difference := self._potential((head, auxiliary), [1, -1, 0, 1]))
+        yield difference
         for cause in causes:
             parents = tuple(dict.fromkeys([condition.variable for condition in cause.body]))
             scope = tuple([self.number[name] for name in parents])
-            if len(scope) <= 1 or prod([self.sizes[v] for v in scope]) <= _PLAIN_ROWS:
-                silent, scale = self._silence([cause], parents)
-                yield self._potential((switch, *scope), [scale] * len(silent) + silent, scale)
+            if len(scope) <= 1 or cell_count(scope, self.sizes) <= _PLAIN_ROWS:
+                failure, scale = self._all_fail([cause], parents)
+                yield self._potential((auxiliary, *scope), [scale] * len(failure) + failure, scale)
             else:
-                yield from self._long_body(switch, cause)
+                yield from self._long_body(auxiliary, cause)
 
-    def _long_body(self, switch: int, cause: GroundRule) -> Iterator[Potential]:
-        """1 − chance × Π [a condition holds], by a second switch."""
-        inner = self._switch()
-        top, scale = self.weigher.ratio(cause.chance)
-        yield self._potential((switch, inner), [scale, 0, scale, -top], scale)
+    def _long_body(self, auxiliary: int, cause: GroundRule) -> Iterator[Potential]:
+        """1 − chance × Π [a condition holds], by a second auxiliary variable."""
+        inner = self._auxiliary_variable()
+        top, scale = self.ring.ratio(cause.chance)
+        yield self._potential((auxiliary, inner), [scale, 0, scale, -top], scale)
         for name, value, holds in cause.body:
             number = self.number[name]
             met = [int((each == value) == holds) for each in range(self.sizes[number])]
             yield self._potential((inner, number), [1] * len(met) + met)
 
-    def _silence(
+    def _all_fail(
         self, causes: Sequence[GroundRule], parents: tuple[str, ...]
     ) -> tuple[list[Weight], Weight]:
         """For each row, the weight that none of these causes fires."""
         shape = tuple([self.sizes[self.number[name]] for name in parents])
-        silent, scale = [1] * prod(shape), 1
+        failure, scale = [1] * prod(shape), 1
         for cause in causes:
-            top, bottom = self.weigher.ratio(cause.chance)
+            top, bottom = self.ring.ratio(cause.chance)
             body = tuple([(parents.index(name), value, holds) for name, value, holds in cause.body])
-            met = zip(silent, _rows_meeting(shape, body), strict=True)
-            silent = [weight * (bottom - top if is_met else bottom) for weight, is_met in met]
+            met = zip(failure, _rows_meeting(shape, body), strict=True)
+            failure = [weight * (bottom - top if is_met else bottom) for weight, is_met in met]
             scale *= bottom
-        return silent, scale
+        return failure, scale
 
-    def _switch(self) -> int:
-        self.subtracts = True
+    def _auxiliary_variable(self) -> int:
         self.sizes.append(2)
         self.whole.append(0b11)
         return len(self.sizes) - 1
@@ -196,11 +179,10 @@ def _sliced(cells: list[Weight], shape: tuple[int, ...], domains: Domains) -> li
     return cells
 
 
-def _remember(known: dict[Domains, _Known], domains: Domains, found: _Known) -> _Known:
+def _remember(known: dict[Domains, _Known], domains: Domains, found: _Known) -> None:
     if len(known) >= _REMEMBERED:
         known.clear()
     known[domains] = found
-    return found
 
 
 def _cell_masks(shape: tuple[int, ...], cells: Sequence[Weight]) -> list[list[int]]:

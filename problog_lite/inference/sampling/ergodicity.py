@@ -11,27 +11,53 @@ from typing import NamedTuple
 import numpy as np
 
 from problog_lite import limits
-from problog_lite.errors import ImpossibleEvidenceError, KBError
-from problog_lite.graph.dag import reachable
-from problog_lite.inference.sampling.forward import laws_of
-from problog_lite.inference.sampling.sampled_cpds import Array, SampledCPD
+from problog_lite.errors import KBError
+from problog_lite.graph.dag import connected_components
+from problog_lite.inference.sampling.sampled_cpds import (
+    Booleans,
+    Floats,
+    Indices,
+    Particles,
+    SampledCPD,
+    sampled_cpds,
+)
 from problog_lite.inference.sampling.tallies import Allowed
+from problog_lite.inference.weights import require_possible
 from problog_lite.network.network import Network
+from problog_lite.wording import listed
 
 _SEARCHED_STATES = 1 << 18
 _INSTEAD = "Likelihood weighting works here: sample P(...) by weighting."
 
 
-class Family(NamedTuple):
-    """A variable's table, with one axis for each of `scope`."""
+class FamilyTable(NamedTuple):
+    """A variable's log probabilities, with one axis for each of `scope`."""
 
     name: str
     scope: tuple[str, ...]
-    cells: Array
+    cells: Floats
+
+    def given(self, state: Particles) -> Floats:
+        """A row for each value of the first variable, and a column for each sample of the rest."""
+        index: list[slice | Indices] = [slice(None), *[state[name] for name in self.scope[1:]]]
+        return self.cells[tuple(index)].reshape(len(self.cells), -1)
 
 
-def families_of(cpds: Sequence[SampledCPD]) -> list[Family]:
-    """Tables of logarithms, in which values that the evidence rules out have probability 0."""
+class _Support(NamedTuple):
+    """Where a `FamilyTable` is not 0."""
+
+    name: str
+    scope: tuple[str, ...]
+    cells: Booleans
+
+
+def check_ergodic(network: Network, allowed: Allowed) -> None:
+    """Refuse a network in which Gibbs sampling could not reach every possible state."""
+    ergodic_tables(sampled_cpds(network, allowed))
+
+
+def ergodic_tables(cpds: Sequence[SampledCPD]) -> list[FamilyTable]:
+    """The tables for a chain that passes the check. Values that the evidence rules out get 0."""
     families = []
     for cpd in cpds:
         if (rows := prod(cpd.sizes)) > limits.TABLE_CELLS // cpd.size:
@@ -43,31 +69,25 @@ def families_of(cpds: Sequence[SampledCPD]) -> list[Family]:
         parents = dict(zip(cpd.parents, grid.reshape(len(cpd.sizes), rows), strict=True))
         logs = np.broadcast_to(cpd.masked(cpd.logs(parents)), (cpd.size, rows))
         cells = logs.reshape(cpd.size, *cpd.sizes)
-        families.append(Family(cpd.name, (cpd.name, *cpd.parents), cells))
+        families.append(FamilyTable(cpd.name, (cpd.name, *cpd.parents), cells))
+    _check_supports([_Support(name, scope, cells > -inf) for name, scope, cells in families])
     return families
 
 
-def check_ergodic(network: Network, allowed: Allowed) -> None:
-    """Refuse a network in which Gibbs sampling could not reach every possible state."""
-    check_traps(families_of(laws_of(network, allowed)))
-
-
-def check_traps(families: Sequence[Family]) -> None:
-    supports = [family._replace(cells=family.cells > -inf) for family in families]
+def _check_supports(supports: list[_Support]) -> None:
     for group in _groups(_narrowed(supports)):
         scope = {n: size for f in group for n, size in zip(f.scope, f.cells.shape, strict=True)}
         is_small = prod(scope.values()) <= _SEARCHED_STATES
         if not (is_small and _is_connected(group, scope)):
             harm = "would trap" if is_small else "could trap"
-            names = [family.name for family in group]
-            named = ", ".join(names[:5]) + ", ..." * (len(names) > 5)
+            named = listed([family.name for family in group])
             raise KBError(
                 f"Gibbs sampling changes one variable at a time, and the zeros in the "
                 f"probabilities of {named} {harm} it in a part of the possible states. {_INSTEAD}"
             )
 
 
-def _narrowed(supports: list[Family]) -> list[Family]:
+def _narrowed(supports: list[_Support]) -> list[_Support]:
     """The tables that still have zeros, once every value that cannot matter is gone."""
     holders = _holders(supports)
     waiting = dict.fromkeys(holders)
@@ -82,26 +102,25 @@ def _narrowed(supports: list[Family]) -> list[Family]:
             axis = family.scope.index(name)
             cells = family.cells.take(kept if len(kept) > 1 else kept[0], axis)
             scope = tuple(each for each in family.scope if len(kept) > 1 or each != name)
-            supports[index] = Family(family.name, scope, cells)
+            supports[index] = _Support(family.name, scope, cells)
             waiting.update(dict.fromkeys(scope))
     return [family for family in supports if not family.cells.all()]
 
 
-def _by_value(family: Family, name: str) -> Array:
+def _by_value(family: _Support, name: str) -> Booleans:
     cells = np.moveaxis(family.cells, family.scope.index(name), 0)
     return cells.reshape(len(cells), -1)
 
 
-def _needed_values(slices: Sequence[Array]) -> list[int]:
+def _needed_values(slices: Sequence[Booleans]) -> list[int]:
     """A value that every state can move to stands for all. Otherwise, the possible ones."""
     possible = np.all([each.any(axis=1) for each in slices], axis=0)
-    if not possible.any():
-        raise ImpossibleEvidenceError("The evidence is impossible.")
+    require_possible(possible.any())
     safe = np.all([(each >= each[possible].any(axis=0)).all(axis=1) for each in slices], axis=0)
     return [int(safe.argmax())] if safe.any() else [*map(int, np.flatnonzero(possible))]
 
 
-def _holders(families: Sequence[Family]) -> dict[str, list[int]]:
+def _holders(families: Sequence[_Support]) -> dict[str, list[int]]:
     holders: dict[str, list[int]] = {}
     for index, family in enumerate(families):
         for name in family.scope:
@@ -109,23 +128,22 @@ def _holders(families: Sequence[Family]) -> dict[str, list[int]]:
     return holders
 
 
-def _groups(families: Sequence[Family]) -> Iterator[list[Family]]:
+def _groups(families: Sequence[_Support]) -> Iterator[list[_Support]]:
     holders = _holders(families)
-    while holders:
-        names = reachable(
-            [next(iter(holders))], lambda n: (m for i in holders[n] for m in families[i].scope)
-        )
-        yield [families[i] for i in sorted({i for name in names for i in holders.pop(name)})]
+    joined = connected_components(
+        holders, lambda name: (other for i in holders[name] for other in families[i].scope)
+    )
+    for names in joined:
+        yield [families[i] for i in sorted({i for name in names for i in holders[name]})]
 
 
-def _is_connected(group: Sequence[Family], scope: dict[str, int]) -> bool:
+def _is_connected(group: Sequence[_Support], scope: dict[str, int]) -> bool:
     axes = {name: axis for axis, name in enumerate(scope)}
     possible = np.ones([*scope.values()], bool)
     for family in group:
         cells = family.cells.reshape(family.cells.shape + (1,) * (len(axes) - len(family.scope)))
         possible &= np.moveaxis(cells, range(len(family.scope)), [axes[n] for n in family.scope])
-    if not possible.any():
-        raise ImpossibleEvidenceError("The evidence is impossible.")
+    require_possible(possible.any())
     reached = np.zeros_like(possible)
     reached.flat[possible.argmax()] = True
     count = 0
@@ -133,3 +151,7 @@ def _is_connected(group: Sequence[Family], scope: dict[str, int]) -> bool:
         for axis in axes.values():
             reached = reached.any(axis=axis, keepdims=True) & possible
     return count == int(possible.sum())
+
+
+# Old names, until their callers are renamed.
+families_of, check_traps = ergodic_tables, len

@@ -1,4 +1,7 @@
-"""Prior sampling, rejection sampling and likelihood weighting, a batch of samples at a time."""
+"""Prior sampling, rejection sampling and likelihood weighting, a batch of samples at a time.
+
+They are Russell and Norvig's PRIOR-SAMPLE, REJECTION-SAMPLING and LIKELIHOOD-WEIGHTING.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from math import inf
@@ -8,13 +11,20 @@ import numpy as np
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.inference.progress import WATCHER
-from problog_lite.inference.sampling.sampled_cpds import Array, SampledCPD, State
+from problog_lite.inference.sampling.sampled_cpds import (
+    Booleans,
+    Floats,
+    Indices,
+    Particles,
+    SampledCPD,
+    sampled_cpds,
+)
 from problog_lite.inference.sampling.tallies import Allowed, Tally, weighted_tally
 from problog_lite.network.events import AllOf, Event, Is
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Rules
 
-Outcomes = Callable[[State], Array]  # The index of the outcome that each sample shows.
+Outcomes = Callable[[Particles], Indices]  # The index of the outcome that each sample shows.
 
 SECONDS_A_DRAW = 2e-8
 _BATCH_CELLS = 64_000_000
@@ -38,16 +48,16 @@ def forward_tally(
     seed: int,
     weighted: bool,
 ) -> Tally | None:
-    """None if no sample agrees with the evidence. The network is one that `lowered` made."""
+    """None if no sample agrees with the evidence. The network has no cycles or vetoes."""
     work = draws_in(network)
     check_draws(samples * work)
-    cpds, generator = laws_of(network, allowed), np.random.default_rng(seed)
+    cpds, generator = sampled_cpds(network, allowed), np.random.default_rng(seed)
     outcomes, count = outcomes_of(target, network)
     # The sums are in units of the largest weight so far, which keeps them clear of underflow.
     sums, squares, unit, kept = np.zeros(count), np.zeros(count), -inf, 0
     with WATCHER.get()(samples * work * SECONDS_A_DRAW) as advance:
         for size in batches(samples, cpds):
-            state, logs = forward(cpds, size, generator, weighted)
+            state, logs = weighted_samples(cpds, size, generator, weighted)
             advance(size * work * SECONDS_A_DRAW)
             if (top := max(unit, logs.max())) == -inf:
                 continue
@@ -58,17 +68,11 @@ def forward_tally(
     return weighted_tally(sums.tolist(), squares.tolist(), kept) if kept else None
 
 
-def laws_of(network: Network, allowed: Allowed) -> list[SampledCPD]:
-    return [
-        SampledCPD(variable, network, allowed.get(variable.name)) for variable in network.in_order()
-    ]
-
-
-def forward(
+def weighted_samples(
     cpds: Sequence[SampledCPD], size: int, generator: np.random.Generator, weighted: bool
-) -> tuple[dict[str, Array], Array]:
+) -> tuple[dict[str, Indices], Floats]:
     """So many samples, parents first, and the logarithms of their weights."""
-    state: dict[str, Array] = {}
+    state: dict[str, Indices] = {}
     logs = np.zeros(size)
     for cpd in cpds:
         state[cpd.name], factor = cpd.draw(state, generator.random(size), weighted)
@@ -99,8 +103,12 @@ def check_draws(draws: int) -> None:
         )
 
 
-def _holds(event: Event, state: State) -> Array:
+def _holds(event: Event, state: Particles) -> Booleans:
     if isinstance(event, Is):
         return np.isin(state[event.variable], [*event.values])
     combine = np.logical_and if isinstance(event, AllOf) else np.logical_or
-    return combine.reduce([_holds(part, state) for part in event.events])
+    return np.asarray(combine.reduce([_holds(part, state) for part in event.events]))
+
+
+# Old names, until their callers are renamed.
+laws_of = sampled_cpds

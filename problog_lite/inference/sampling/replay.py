@@ -10,7 +10,6 @@ from msgspec import Struct
 from problog_lite.exact.numbers import ONE, ZERO
 from problog_lite.inference.sampling.tallies import Allowed, Method
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import chance_of, rows_of
 from problog_lite.network.variable import Rules, Variable
 
 Row: TypeAlias = tuple[Fraction, ...]
@@ -112,12 +111,9 @@ class Replay:
 
     def _row(self, variable: Variable, values: Values) -> Row:
         if isinstance(variable.cpd, Rules):
-            chance = chance_of(variable.cpd, values)
+            chance = variable.cpd.chance(values)
             return cast(Row, (chance, 1 - chance))
-        index = 0
-        for parent in variable.parents:
-            index = index * len(self.network[parent].values) + values[parent]
-        return cast(Row, rows_of(variable)[index])
+        return cast(Row, variable.rows[self.network.row_index(variable.parents, values)])
 
     def _is_settled(self, name: str) -> bool:
         return name in self.certain or len(self.allowed.get(name, ())) == 1

@@ -1,4 +1,4 @@
-"""A variable's law in floating point, for many samples at once.
+"""A variable's CPD in floating point, for many samples at once.
 
 Probabilities are held as logarithms, so that a tiny one is never taken for 0.
 """
@@ -6,17 +6,19 @@ Probabilities are held as logarithms, so that a tiny one is never taken for 0.
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import inf, log, log1p
-from typing import Any, TypeAlias, cast
+from typing import TypeAlias, cast
 
 import numpy as np
 
 from problog_lite.exact.numbers import Number
+from problog_lite.inference.sampling.tallies import Allowed
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import Condition, Rules, Variable
 
-Array: TypeAlias = Any
-State: TypeAlias = Mapping[str, Array]  # For each variable, its value's index in each sample.
+Floats: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.float64]]
+Indices: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.intp]]
+Booleans: TypeAlias = np.ndarray[tuple[int, ...], np.dtype[np.bool_]]
+Particles: TypeAlias = Mapping[str, Indices]  # For each variable, its value in each sample.
 
 _TINY = 1e-300
 
@@ -33,12 +35,11 @@ class SampledCPD:
         if isinstance(variable.cpd, Rules):
             self._causes = [(c.body, *_cause_logs(c.chance)) for c in variable.cpd.causes]
         else:
-            rows = rows_of(variable)
-            self._logs = np.array([[*map(logarithm, row)] for row in rows]).T
+            self._logs = np.array([[*map(logarithm, row)] for row in variable.rows]).T
             self._bounds, self._masses = intervals(self.masked(self._logs))
             self._free_bounds = intervals(self._logs)[0]
 
-    def logs(self, state: State) -> Array:
+    def logs(self, state: Particles) -> Floats:
         """log P(value | parents), with one row for each value and one column for each sample."""
         if self._causes is None:
             return self._logs[:, self._row(state)]
@@ -53,10 +54,12 @@ class SampledCPD:
             some = np.logaddexp(np.log(-np.expm1(none)), rare)
         return np.stack(np.broadcast_arrays(some, none))
 
-    def masked(self, logs: Array) -> Array:
+    def masked(self, logs: Floats) -> Floats:
         return logs if self.allowed is None else np.where(self.allowed[:, None], logs, -inf)
 
-    def draw(self, state: State, uniform: Array, weighted: bool) -> tuple[Array, Array]:
+    def draw(
+        self, state: Particles, uniform: Floats, weighted: bool
+    ) -> tuple[Indices, Floats | float | None]:
         """A value for each sample, and the logarithm of what the evidence multiplies its weight by.
 
         If `weighted`, only allowed values are drawn. If not, any other gives a weight of 0.
@@ -73,14 +76,19 @@ class SampledCPD:
             return values, None
         return values, masses if weighted else np.where(self.allowed[values], 0.0, -inf)
 
-    def _row(self, state: State) -> Array:
+    def _row(self, state: Particles) -> Indices:
         row = np.zeros(1, np.intp)
         for parent, size in zip(self.parents, self.sizes, strict=True):
             row = row * size + state[parent]
         return row
 
 
-def intervals(logs: Array) -> tuple[Array, Array]:
+def sampled_cpds(network: Network, allowed: Allowed) -> list[SampledCPD]:
+    """Parents first."""
+    return [SampledCPD(each, network, allowed.get(each.name)) for each in network.in_order()]
+
+
+def intervals(logs: Floats) -> tuple[Floats, Floats]:
     """For columns of log weights: where each value but the last ends in 0..1, and the log total."""
     top = logs.max(axis=0)
     is_possible = top > -inf
@@ -102,8 +110,8 @@ def _cause_logs(chance: Number) -> tuple[float, float | None]:
     return log1p(-rounded) if rounded < 0.5 else logarithm(1 - chance), None
 
 
-def _all_hold(body: Iterable[Condition], state: State) -> Array:
-    active: Array = True
+def _all_hold(body: Iterable[Condition], state: Particles) -> Booleans | bool:
+    active: Booleans | bool = True
     for name, value, holds in body:
         active = active & ((state[name] == value) if holds else (state[name] != value))
     return active

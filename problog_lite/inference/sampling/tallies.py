@@ -7,7 +7,6 @@ from typing import Literal, TypeAlias
 from msgspec import Struct
 
 from problog_lite.network.network import Network
-from problog_lite.network.variable import Condition
 
 Method: TypeAlias = Literal["prior", "rejection", "weighting", "gibbs"]
 Allowed: TypeAlias = Mapping[str, frozenset[int]]
@@ -19,15 +18,6 @@ class Tally(Struct, frozen=True):
     kept: int  # The samples whose weight is not 0.
     effective: float  # How many independent samples of equal weight these are worth.
     chains: int = 0  # Of Gibbs sampling.
-
-
-def allowed_values(network: Network, evidence: Sequence[Condition]) -> Allowed:
-    """For each variable that the evidence names, the values that it leaves."""
-    left: dict[str, frozenset[int]] = {}
-    for name, value, holds in evidence:
-        values = left.get(name, frozenset(range(len(network[name].values))))
-        left[name] = values & {value} if holds else values - {value}
-    return left
 
 
 def weighted_tally(sums: Sequence[float], squares: Sequence[float], kept: int) -> Tally:
@@ -45,3 +35,7 @@ def weighted_tally(sums: Sequence[float], squares: Sequence[float], kept: int) -
 def standard_error(variance: float, effective: float) -> float:
     """Samples that all agree show no variance, so the pull of one more sample is added to it."""
     return min(0.5, sqrt(variance + (effective + 1) ** -2))
+
+
+# Old names, until their callers are renamed.
+allowed_values = Network.allowed_values
