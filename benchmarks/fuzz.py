@@ -4,6 +4,8 @@ pip install atheris
 python benchmarks/fuzz.py kb|questions|answers|formats [-max_total_time=120]
 """
 
+import importlib
+import pkgutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -12,16 +14,17 @@ from pathlib import Path
 
 import atheris
 
+PARSING = ("api", "formats", "grading", "language", "model", "questions")
+
 with atheris.instrument_imports(include=["problog_lite"]):
     import problog_lite
     from problog_lite import KBError
-    from problog_lite.formats import assembly, bif, dagitty, net, rows, uai, xdsl, xmlbif  # noqa: F401
-    from problog_lite.grading import check
-    from problog_lite.language import (
-        reading,  # noqa: F401
-    )
     from problog_lite.model import loading
-    from problog_lite.questions import knowledge_base  # noqa: F401
+
+    # Only what is imported here is instrumented, and the package imports most of itself lazily.
+    for module in pkgutil.walk_packages(problog_lite.__path__, "problog_lite."):
+        if module.name.split(".")[1] in PARSING:
+            importlib.import_module(module.name)
 
 MODEL = """
 param p

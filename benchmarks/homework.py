@@ -43,12 +43,11 @@ def symbolic_asia():
     lines = []
     for variable in network:
         for number, case in enumerate(network.combinations(variable.parents)):
-            given = ", ".join("~" * v + p for p, v in zip(variable.parents, case, strict=True))
+            pairs = zip(variable.parents, case, strict=True)
+            given = ", ".join(f"~{parent}" if value else parent for parent, value in pairs)
+            event = f"{variable.name} | {given}" if given else variable.name
             symbol = f"{variable.name}{number}"
-            lines += [
-                f"param {symbol}",
-                f"P({variable.name}{' | ' * bool(given)}{given}) = {symbol}",
-            ]
+            lines += [f"param {symbol}", f"P({event}) = {symbol}"]
     return "\n".join(lines)
 
 
@@ -105,7 +104,9 @@ def marginals(seed, size=600):
     lines = []
     for node, above in parents.items():
         given = ", ".join(f"X{parent}" for parent in above)
-        lines += [f"P(X{node} | {given}) = 0.{rng.randint(1, 9)}"] * bool(above)
+        chance = rng.randint(1, 9)
+        if above:
+            lines.append(f"P(X{node} | {given}) = 0.{chance}")
         lines.append(f"P(X{node} | otherwise) = 0.{rng.randint(1, 9)}")
     kb = problog_lite.parse("\n".join(lines))
     inner = {parent for above in parents.values() for parent in above}

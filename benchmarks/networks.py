@@ -36,10 +36,8 @@ def questions(network, seed, count, fewest=1):
     while len(found) < count:
         world = {}
         for variable in network.in_order():
-            index = 0
-            for parent in variable.parents:
-                index = index * len(network[parent].values) + world[parent]
-            weights = [float(entry) for entry in variable.cpd.rows[index]]
+            entries = variable.rows[network.row_index(variable.parents, world)]
+            weights = [float(entry) for entry in entries]
             [world[variable.name]] = rng.choices(range(len(weights)), weights)
         seen = sorted(rng.sample(leaves, min(len(leaves), rng.randint(fewest, 10))))
         target = rng.choice([name for name in network.named if name not in seen])
