@@ -11,9 +11,10 @@ from problog_lite.exact.numbers import Number, lowest_terms
 from problog_lite.network.network import Network
 
 if TYPE_CHECKING:
-    from flint import fmpz, fmpz_mpoly
+    from flint import fmpz_mpoly
+    from gmpy2 import mpz
 
-Weight: TypeAlias = "int | fmpz | fmpz_mpoly"  # An integer, a long one, or a polynomial.
+Weight: TypeAlias = "int | mpz | fmpz_mpoly"  # An integer, a long one, or a polynomial.
 
 
 class WeightRing:
@@ -52,7 +53,7 @@ class WeightRing:
 
     def quotient(self, top: Weight, bottom: Weight) -> Number:
         if not self.symbols:
-            return lowest_terms(int(top), int(bottom))
+            return lowest_terms(top, bottom)
         from problog_lite.exact.formula import quotient
 
         return quotient(self.symbols, top, bottom)

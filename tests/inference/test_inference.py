@@ -324,3 +324,14 @@ def test_without_oxidd_elimination_answers_what_a_diagram_would(without_oxidd, m
 def test_without_oxidd_the_refusal_of_a_wide_program_names_it(without_oxidd):
     with pytest.raises(LimitError, match="pip install oxidd"):
         complete_graph(16).prob("seen(1)")
+
+
+@pytest.mark.parametrize("has_gmpy2", [True, False])
+def test_long_weights_with_and_without_gmpy2(has_gmpy2, monkeypatch):
+    if not has_gmpy2:
+        monkeypatch.setitem(sys.modules, "gmpy2", None)
+    kb = problog_lite.parse(f"param p\nP(S) = p\n{chain(600)}")
+    expected = Fraction(2, 3) + Fraction(7, 10) ** 600 / 3
+    assert kb.ask("P(X600)").number == expected
+    kb.ask("P(S)")  # From here on, the network's weights may be polynomials.
+    assert kb.ask("P(X600)").number == expected

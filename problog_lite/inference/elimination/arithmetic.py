@@ -1,14 +1,15 @@
 """The numbers that a plan is carried out in. Exact ones are here, and floats in `floats`."""
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 from problog_lite.exact.numbers import Number
 from problog_lite.inference.elimination.factor_graph import FactorGraph
 from problog_lite.inference.elimination.factors import Factor, Scope
 from problog_lite.inference.weights import Weight
 
-IMPORT_SECONDS = 0.07  # What a job must cost, to repay importing NumPy and FLINT.
-_LONG_BITS = 800  # From here FLINT's integers are quicker than Python's.
+IMPORT_SECONDS = 0.07  # What a job must cost, to repay importing NumPy and gmpy2.
+_LONG_BITS = 800  # From here GMP's integers are quicker than Python's.
 _ARRAY_TERMS = 200  # From here arrays are quicker than lists,
 _LIST_TERMS = 20_000  # and from here even if NumPy has to be imported for one step.
 
@@ -26,11 +27,13 @@ class Arithmetic:
         """The graph's factors, in these numbers."""
         graph = self.graph
         bits = sum([potential.bits for potential in graph.potentials])
-        if bits < _LONG_BITS or graph.has_symbols or not self.is_long:
+        repays_gmp = self.is_long and bits >= _LONG_BITS and not graph.source.ring.symbols
+        # gmpy2 is optional. FLINT's integers are no substitute: they take up to twice as long.
+        if not repays_gmp or not find_spec("gmpy2"):
             return graph.factors()
-        from flint import fmpz
+        from gmpy2 import mpz
 
-        return [Factor(factor.scope, list(map(fmpz, factor.cells))) for factor in graph.factors()]
+        return [Factor(factor.scope, list(map(mpz, factor.cells))) for factor in graph.factors()]
 
     def sum_product(
         self, left: Factor, right: Factor, kept: Scope, summed: Scope, terms: int

@@ -40,11 +40,14 @@ class Factor(Struct, frozen=True, gc=False):
     scope: Scope
     cells: "list[Weight] | CellArray"
 
-    def at(self, values: Mapping[int, int], sizes: Sizes) -> Weight:
+    def values(self) -> list[Weight]:
+        return self.cells if isinstance(self.cells, list) else self.cells.tolist()
+
+    def at(self, assignment: Mapping[int, int], sizes: Sizes) -> Weight:
         """The cell for these values of the variables."""
         index = 0
         for variable in self.scope:
-            index = index * sizes[variable] + values[variable]
+            index = index * sizes[variable] + assignment[variable]
         return self.cells[index]
 
     def pointwise_product(self, other: "Factor", scope: Scope, sizes: Sizes) -> "Factor":

@@ -72,7 +72,7 @@ class JoinTree:
         if self._terms > _KEPT_TERMS:
             self._forget()
         belief = self._combined(self._beliefs[own], question, domains)
-        return source.ring.normalize(list(belief.cells))
+        return source.ring.normalize(belief.values())
 
     def _message(self, edge: _Edge, question: int, domains: list[int]) -> Factor:
         if not (key := question & edge.behind) & self._tables:
