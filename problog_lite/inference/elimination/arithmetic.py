@@ -42,9 +42,9 @@ class Arithmetic:
         if self.graph.has_symbols:
             _check_polynomials(left, right)
         if terms > self.list_terms:
-            from problog_lite.inference.elimination import arrays
+            from problog_lite.inference.elimination.arrays import sum_product
 
-            return arrays.sum_product(left, right, kept, self.sizes, self.dtype)
+            return sum_product(left, right, kept, self.sizes, self.dtype)
         product = left.pointwise_product(right, kept + summed, self.sizes)
         return product.sum_out(summed, self.sizes) if summed else product
 

@@ -75,7 +75,7 @@ class Factor(Struct, frozen=True, gc=False):
 
     def broadcast(self, scope: Scope, shape: tuple[int, ...]) -> Iterable[Weight]:
         """The cell for each combination of the variables of `scope`, which include its own."""
-        cells = self.cells if isinstance(self.cells, list) else self.cells.tolist()
+        cells = self.cells if isinstance(self.cells, list) else self.values()
         if self.scope == scope:
             return cells
         return _cell_picker(shape, *map(scope.index, self.scope))(cells)

@@ -105,5 +105,5 @@ def _rescale_in_place(cells: "NDArray[np.float64]") -> None:
     top = cells.max()
     if top and not 1e-20 < top < 1e20:
         cells /= top
-    if cells.min() < _SMALLEST and np.count_nonzero(cells >= _SMALLEST) < np.count_nonzero(cells):
+    if cells.min() < _SMALLEST and ((cells > 0) & (cells < _SMALLEST)).any():
         raise _UnderflowError
