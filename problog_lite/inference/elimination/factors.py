@@ -52,7 +52,7 @@ class Factor(Struct, frozen=True, gc=False):
 
     def pointwise_product(self, other: "Factor", scope: Scope, sizes: Sizes) -> "Factor":
         """`scope` is the variables of both, in the order wanted."""
-        shape = tuple([sizes[variable] for variable in scope])
+        shape = tuple(map(sizes.__getitem__, scope))
         cells = self.broadcast(scope, shape)
         if other is not UNIT:
             cells = map(mul, cells, other.broadcast(scope, shape))

@@ -80,7 +80,7 @@ class JoinTree:
         message = edge.messages.get(key)
         if message is None:
             if edge.potential:
-                message = edge.potential.reduce(tuple([domains[v] for v in edge.scope]))
+                message = edge.potential.reduce(tuple(map(domains.__getitem__, edge.scope)))
             else:
                 message = self._combined(edge, question, domains)
             edge.messages[key] = message
