@@ -2,6 +2,7 @@
 
 import json
 import random
+from unittest.mock import patch
 
 import networkx
 
@@ -9,7 +10,7 @@ import problog_lite
 from benchmarks.measuring import agree, heading, row, run, seconds_text, timed, times
 from benchmarks.networks import path_of
 from benchmarks.programs import cost, problog
-from problog_lite.inference import posteriors
+from problog_lite.inference.elimination.arithmetic import Arithmetic
 from problog_lite.model.loading import examples
 
 BURGLARY = r"""0.001::burglary. 0.002::earthquake.
@@ -42,12 +43,11 @@ def symbolic_asia():
     lines = []
     for variable in network:
         for number, case in enumerate(network.combinations(variable.parents)):
-            given = ", ".join("~" * v + p for p, v in zip(variable.parents, case, strict=True))
+            pairs = zip(variable.parents, case, strict=True)
+            given = ", ".join(f"~{parent}" if value else parent for parent, value in pairs)
+            event = f"{variable.name} | {given}" if given else variable.name
             symbol = f"{variable.name}{number}"
-            lines += [
-                f"param {symbol}",
-                f"P({variable.name}{' | ' * bool(given)}{given}) = {symbol}",
-            ]
+            lines += [f"param {symbol}", f"P({event}) = {symbol}"]
     return "\n".join(lines)
 
 
@@ -104,7 +104,9 @@ def marginals(seed, size=600):
     lines = []
     for node, above in parents.items():
         given = ", ".join(f"X{parent}" for parent in above)
-        lines += [f"P(X{node} | {given}) = 0.{rng.randint(1, 9)}"] * bool(above)
+        chance = rng.randint(1, 9)
+        if above:
+            lines.append(f"P(X{node} | {given}) = 0.{chance}")
         lines.append(f"P(X{node} | otherwise) = 0.{rng.randint(1, 9)}")
     kb = problog_lite.parse("\n".join(lines))
     inner = {parent for above in parents.values() for parent in above}
@@ -117,15 +119,8 @@ def marginals(seed, size=600):
 
 
 def multiplications(kb, question):
-    counts, original = [], posteriors.exact_contraction
-
-    def counting(problem, plan):
-        contraction = original(problem, plan)
-        return lambda *step: counts.append(step[-1]) or contraction(*step)
-
-    posteriors.exact_contraction = counting
-    try:
+    """The last argument of each `sum_product` is its number of terms."""
+    original = Arithmetic.sum_product
+    with patch.object(Arithmetic, "sum_product", autospec=True, side_effect=original) as spy:
         kb.ask(question)
-    finally:
-        posteriors.exact_contraction = original
-    return sum(counts)
+    return sum(call.args[-1] for call in spy.call_args_list)
