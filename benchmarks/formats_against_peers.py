@@ -24,7 +24,7 @@ from problog.program import PrologString
 
 from problog_lite import files
 from problog_lite.errors import KBError
-from problog_lite.formats import catalogue, peers
+from problog_lite.formats import extensions, peers
 
 TOLERANCE = 2e-6
 BNLEARN = Path(pgmpy.__file__).parent / "utils" / "example_models"
@@ -80,7 +80,7 @@ def compare(label, network, path):
 
 def check_reader(path, scratch):
     try:
-        network = catalogue.read(path).network
+        network = extensions.read(path).network
     except KBError as error:
         print(f"{path.name:32}refused: {error.message}")
         return False
@@ -91,17 +91,17 @@ def check_reader(path, scratch):
 
 
 def check_writers(name, scratch):
-    network, failed = catalogue.read(BNLEARN / f"{name}.bif.gz").network, False
+    network, failed = extensions.read(BNLEARN / f"{name}.bif.gz").network, False
     for extension in (".bif", ".bifxml", ".net", ".xdsl"):
         path = scratch / f"ours_{name}{extension}"
-        catalogue.write(network, path)
+        extensions.write(network, path)
         failed |= compare(path.name, network, path)
     return failed
 
 
 def check_peer_writers(name, scratch):
-    network, failed = catalogue.read(BNLEARN / f"{name}.bif.gz").network, False
-    catalogue.write(network, scratch / "plain.bifxml")
+    network, failed = extensions.read(BNLEARN / f"{name}.bif.gz").network, False
+    extensions.write(network, scratch / "plain.bifxml")
     model, net = peers.to_pgmpy(network), pyagrum.loadBN(str(scratch / "plain.bifxml"))
     for peer, extension in product(("pgmpy", "pyAgrum"), (".bif", ".bifxml", ".net", ".xdsl")):
         path = scratch / f"{peer}_{name}{extension}"
@@ -111,7 +111,7 @@ def check_peer_writers(name, scratch):
             pyagrum.saveBN(net, str(path), allowModificationWhenSaving=True)
         try:
             tables = {c.variable: (c.variables, c.values) for c in model.cpds}
-            gap = difference(catalogue.read(path).network, tables)
+            gap = difference(extensions.read(path).network, tables)
         except KBError as error:
             print(f"{path.name:32}refused: {error.message}")
         else:
@@ -122,9 +122,9 @@ def check_peer_writers(name, scratch):
 
 def check_problog(name, scratch):
     """ProbLog's marginals of our program, against pyAgrum's of the network."""
-    network = catalogue.read(BNLEARN / f"{name}.bif.gz").network
-    catalogue.write(network, scratch / "net.pl")
-    catalogue.write(network, scratch / "net.bifxml")
+    network = extensions.read(BNLEARN / f"{name}.bif.gz").network
+    extensions.write(network, scratch / "net.pl")
+    extensions.write(network, scratch / "net.bifxml")
     engine = pyagrum.LazyPropagation(pyagrum.loadBN(str(scratch / "net.bifxml")))
     gap = 0.0
     for variable in network:
@@ -143,7 +143,7 @@ def check_problog(name, scratch):
 
 def time_munin(scratch):
     start = time.process_time()
-    catalogue.read(scratch / "munin.bif")
+    extensions.read(scratch / "munin.bif")
     middle = time.process_time()
     pgmpy_tables(scratch / "munin.bif")
     ours, theirs = middle - start, time.process_time() - middle
@@ -156,7 +156,7 @@ def main(folders):
     paths = [path for folder in (BNLEARN, *folders) for path in sorted(Path(folder).iterdir())]
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        failures = [check_reader(path, scratch) for path in paths if catalogue.is_foreign(path)]
+        failures = [check_reader(path, scratch) for path in paths if extensions.is_foreign(path)]
         failures += [check_writers(name, scratch) for name in WRITTEN]
         failures += [check_peer_writers(name, scratch) for name in ("asia", "insurance")]
         failures += [check_problog(name, scratch) for name in ("asia", "survey", "cancer")]

@@ -24,8 +24,8 @@ from problog_lite.files import FilePath
 from problog_lite.inference.posteriors import posterior, prepare
 from problog_lite.language import asks, syntax
 from problog_lite.language.arithmetic import evaluate
+from problog_lite.language.brackets import without_quotes
 from problog_lite.language.reading import read_question
-from problog_lite.language.splitting import without_quotes
 from problog_lite.model.context import Context
 from problog_lite.model.loading import Loaded, read_file, read_text
 from problog_lite.model.model import Model
@@ -209,7 +209,7 @@ class KnowledgeBase:
         return text if text in model.names.tabled else model.lookup(self._mention(text))[0]
 
     def _mention(self, text: str) -> syntax.Name:
-        from problog_lite.language.lines import parse
+        from problog_lite.language.parser import parse
 
         if not isinstance(text, str):
             raise KBError(f"A variable is named by a string, not by {text!r}.")

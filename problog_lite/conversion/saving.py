@@ -2,7 +2,7 @@
 
 from problog_lite import files
 from problog_lite.errors import KBError, Source, raise_all
-from problog_lite.formats import catalogue, transcription
+from problog_lite.formats import extensions, transcription
 from problog_lite.language.asks import Query
 from problog_lite.model.context import Context
 from problog_lite.model.interventions import causal_network
@@ -10,8 +10,8 @@ from problog_lite.model.loading import Loaded, read_text
 from problog_lite.model.model import Model
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
-from problog_lite.questions.commands import closing_lines
 from problog_lite.questions.file_commands import after_commands
+from problog_lite.questions.show import closing_lines
 
 _PARTIAL = "Only the atoms that the queries and the evidence need were written."
 
@@ -32,7 +32,7 @@ def save(loaded: Loaded, path: files.FilePath) -> tuple[str, ...]:
         return save_problog(loaded, path)
     questions = [ask.text for ask in loaded.asks if not isinstance(ask.question, Query)]
     closing = closing_lines(Context(model)) + questions
-    notes = catalogue.write(bare_network(loaded), path, closing=closing)
+    notes = extensions.write(bare_network(loaded), path, closing=closing)
     return notes if model.is_finite else (*notes, _PARTIAL)
 
 

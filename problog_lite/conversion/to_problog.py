@@ -2,11 +2,11 @@
 
 from problog_lite import files
 from problog_lite.errors import KBError
-from problog_lite.formats import catalogue, transcription
-from problog_lite.formats.atoms import signature
-from problog_lite.formats.exporting import FreshNames
+from problog_lite.formats import extensions, transcription
+from problog_lite.formats.atom_spelling import signature
 from problog_lite.formats.problog_clauses import NoProbLogFormError, Speller
-from problog_lite.formats.problog_writer import Dialect, table_clauses
+from problog_lite.formats.problog_writer import ProbLogDialect, table_clauses
+from problog_lite.formats.writing import FreshNames
 from problog_lite.language.asks import Query
 from problog_lite.language.goals import called_atoms
 from problog_lite.model.interventions import causal_network
@@ -38,7 +38,9 @@ def _as_written(loaded: Loaded) -> tuple[str, tuple[str, ...]]:
     network, headed = model.network(list(model.names.tabled)), model.clause_atoms().program.headed
     network.graph.refuse_joints()
     tables = [variable for variable in network if variable.name in model.tabled]
-    dialect = Dialect(network, FreshNames([*network.variables, *(name for name, _ in headed)]))
+    dialect = ProbLogDialect(
+        network, FreshNames([*network.variables, *(name for name, _ in headed)])
+    )
     for variable in tables:
         if variable.true_value is None and (signature(variable.name)[0], 1) in headed:
             raise NoProbLogFormError(f"{variable.name} would be both a table and a predicate.")
@@ -77,7 +79,7 @@ def _save_ground(loaded: Loaded, path: files.FilePath) -> tuple[str, ...]:
     if model.clauses and not set(asked) <= set(network.named):
         raise KBError("ProbLog has no form of a query or evidence here. Give its goal a rule.")
     queried = [each for query in model.queries for each in model.clause_atoms().queried(query)]
-    return catalogue.write(
+    return extensions.write(
         network,
         path,
         closing=[ask.text for ask in loaded.asks if not isinstance(ask.question, Query)],

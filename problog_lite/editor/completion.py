@@ -8,9 +8,8 @@ from itertools import islice
 
 from msgspec import Struct
 
-from problog_lite.editor.line_buffer import COMMANDS
 from problog_lite.editor.session import Session
-from problog_lite.language.grammar import keywords, words_after
+from problog_lite.language.grammar import PROMPT_COMMANDS, keywords, words_after
 from problog_lite.language.spelling import name_text, value_text
 from problog_lite.model.loading import examples
 from problog_lite.questions.kind import Topic
@@ -55,7 +54,7 @@ def _words(session: Session, before: str) -> Iterable[str]:
     heads = [head.functor for clause in model.clauses for head in clause.heads]
     names = [*map(name_text, [*tabled, *heads]), *model.params]
     if not words:
-        return [*COMMANDS, *keywords(), *names]
+        return [*PROMPT_COMMANDS, *keywords(), *names]
     if before.count("(") > before.count(")"):
         return [*names, "otherwise"] if before.rstrip().endswith("|") else names
     # In the grammar, `within` may follow any question. It matters only to one that is marked.

@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from problog_lite import files
 from problog_lite.editor.workspace import ChangeLog, FileVersion, Workspace
 from problog_lite.errors import KBError, Source, raise_all
-from problog_lite.formats import catalogue
+from problog_lite.formats import extensions
 from problog_lite.model import loading
-from problog_lite.model.checking import errors_in
 from problog_lite.model.context import Context
 from problog_lite.model.loading import Loaded
+from problog_lite.model.validation import errors_in
 from problog_lite.questions import file_commands
 
 
@@ -94,7 +94,7 @@ class FileStore:
     def save(self, name: str | None, overwrite: bool = False) -> list[str]:
         latest, state = self._latest, self.workspace.state
         path = os.path.expanduser(name) if name else self.path
-        if path is None or (not name and catalogue.is_foreign(path)):
+        if path is None or (not name and extensions.is_foreign(path)):
             raise KBError("Name the file, as in: save model.kb")
         if not files.extension(path) and not self.is_loaded(path):
             path += ".kb"
@@ -132,7 +132,7 @@ class FileStore:
 
         file, model = self.workspace.state.file, self.workspace.model
         extension = files.extension(path)
-        is_own = self.is_loaded(path) and not catalogue.is_foreign(path)
+        is_own = self.is_loaded(path) and not extensions.is_foreign(path)
         if extension in (".kb", ".pl") or is_own:
             is_problog = self._latest.loaded.model.problog_only if is_own else extension == ".pl"
             if saved := self._read_back(path, is_problog):

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from problog_lite.errors import KBError, Position, Source
 from problog_lite.language.asks import Statement
-from problog_lite.language.grammar import keywords
+from problog_lite.language.grammar import PROMPT_COMMANDS, keywords
 from problog_lite.language.reading import read_statements
-from problog_lite.language.splitting import (
+from problog_lite.language.scanner import (
     BLOCK_END,
     NEW_STATEMENT,
     UnclosedBlockError,
@@ -18,9 +18,7 @@ from problog_lite.language.splitting import (
 )
 from problog_lite.language.syntax_errors import MissingStopError
 
-COMMANDS = ("new", "load", "reload", "save", "undo", "delete", "help", "quiz", "quit", "exit")
-
-_COMMAND = re.compile(rf"(?i)\s*(save!|{'|'.join(COMMANDS)})(?:\s+(.*))?")
+_COMMAND = re.compile(rf"(?i)\s*(save!|{'|'.join(PROMPT_COMMANDS)})(?:\s+(.*))?")
 # These words are names too, in an arc, a clause, a label or an independence question.
 _AS_A_NAME = re.compile(r"[,;:(\[]|<-|\.(?:\s|$)|[^\"'“‘]*?(?:->|→|:-|::|_\|\|?_|[⊥⫫⟂])")
 _BLOCK = re.compile(r"(?i)\s*(?:table|joint)\s+[^\s:]")
@@ -100,7 +98,7 @@ class LineBuffer:
         text = line.strip()
         if _BLOCK.match(self._lines[0]):
             is_question = text.startswith(("P(", "I(")) and len(self._lines) > 1
-            return not (NEW_STATEMENT.match(text) or is_question or text in COMMANDS)
+            return not (NEW_STATEMENT.match(text) or is_question or text in PROMPT_COMMANDS)
         is_clause = bool(re.search(":[-:]", text))
         starts = NEW_STATEMENT.match(text) or _STARTS.match(text) or _COMMAND.fullmatch(text)
         if is_clause or starts:

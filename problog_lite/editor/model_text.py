@@ -11,7 +11,7 @@ from problog_lite.editor.row_overlaps import ResolvedRow, RowIndex, resolve_row
 from problog_lite.editor.text_edits import Segment, TextEdit, segments_of
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Name
-from problog_lite.language.values import Values
+from problog_lite.language.value_lookup import Values
 from problog_lite.model.loading import Loaded
 from problog_lite.network.variable import TRUE_FALSE
 

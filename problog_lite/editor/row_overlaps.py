@@ -12,11 +12,11 @@ from problog_lite.errors import IncompleteError, KBError
 from problog_lite.exact.numbers import Number, written_text
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate_probability
+from problog_lite.language.scanner import cut_row
 from problog_lite.language.spelling import condition_text, probability_text
-from problog_lite.language.splitting import cut_row
-from problog_lite.language.values import Values
-from problog_lite.model.tables.events import Lookup, event_of, event_text
-from problog_lite.model.tables.rows import Cube, Reading, read_row
+from problog_lite.language.value_lookup import Values
+from problog_lite.model.tables.rows import Cube, RowEntries, read_row
+from problog_lite.model.tables.sentences import Lookup, event_of, event_text
 from problog_lite.network.events import Is
 
 
@@ -43,7 +43,7 @@ class ResolvedRow(Struct, frozen=True):
     row: syntax.Row
     block: syntax.TableBlock | None
     segment: int  # The number of the one that holds it.
-    reading: Reading | None  # None while it waits for a `var`.
+    reading: RowEntries | None  # None while it waits for a `var`.
     kind: Hashable  # Only rows of one kind can give the same cell.
     parents: tuple[str, ...]
 

@@ -12,7 +12,7 @@ from problog_lite.editor.redefinition import ChangeSet, Deletion
 from problog_lite.editor.workspace import FileVersion, Workspace
 from problog_lite.errors import KBError, Position, raise_all
 from problog_lite.language.asks import Ask
-from problog_lite.language.lines import parse
+from problog_lite.language.parser import parse
 from problog_lite.language.syntax import Span
 
 if TYPE_CHECKING:  # Imported on first use, to start faster.

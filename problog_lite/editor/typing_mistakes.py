@@ -9,7 +9,7 @@ from problog_lite.editor.text_edits import brief
 from problog_lite.errors import KBError
 from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Clause, Row, TableBlock, mentions
-from problog_lite.model.tables.assembly import TableDraft
+from problog_lite.model.tables.cpt import TableDraft
 from problog_lite.model.tables.statements import TableStatements
 
 

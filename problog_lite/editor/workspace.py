@@ -16,12 +16,13 @@ from problog_lite.editor.redefinition import ChangeSet, apply_change
 from problog_lite.editor.text_edits import spans_note
 from problog_lite.editor.three_way_merge import FileDiff
 from problog_lite.errors import IncompleteError, KBError, Position, Source, raise_all
+from problog_lite.graph.active_paths import Numbering
 from problog_lite.language import asks, syntax
 from problog_lite.language.syntax import Clause
-from problog_lite.model.checking import add_all, errors_in
-from problog_lite.model.context import Context, Numbering
+from problog_lite.model.context import Context
 from problog_lite.model.loading import Loaded, read_text
 from problog_lite.model.model import Model
+from problog_lite.model.validation import add_all, errors_in
 from problog_lite.questions import file_commands, registry
 from problog_lite.questions.answer import Answer
 

@@ -66,6 +66,11 @@ class _Coprime(NamedTuple):
 
 def lowest_terms(top: int, bottom: int) -> Fraction:
     """Python's gcd is quadratic, so long numbers go to FLINT's."""
+    if not isinstance(bottom, int):  # Elimination's long weights come with GMP loaded.
+        from gmpy2 import mpq
+
+        parts = map(int, mpq(top, bottom).as_integer_ratio())
+        return Fraction(_Coprime(*parts))
     if bottom.bit_length() <= _LONG_GCD_BITS:
         return Fraction(int(top), int(bottom))
     from flint import fmpq

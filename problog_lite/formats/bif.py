@@ -8,12 +8,16 @@ from lark import Token
 
 from problog_lite import files
 from problog_lite.errors import KBError, Position, Source, suggestion
-from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
-from problog_lite.formats.exporting import Node as Written
-from problog_lite.formats.exporting import table_nodes
-from problog_lite.formats.parsing import C_COMMENT, Node, parse, place_of, subtrees, tokens
+from problog_lite.formats.decimal_rows import Probabilities
+from problog_lite.formats.network_builder import (
+    NetworkBuilder,
+    NumberRun,
+    TableBuilder,
+    unsupported,
+)
+from problog_lite.formats.parsing import C_COMMENT, ParseTree, parse, place_of, subtrees, tokens
 from problog_lite.formats.results import Exported, Imported
-from problog_lite.formats.rows import Row
+from problog_lite.formats.writing import WrittenVariable, table_nodes
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.wording import counted
@@ -36,13 +40,13 @@ def read(path: files.FilePath) -> Imported:
         titles = tokens(second[0], "TITLE")
         place = place_of(source, titles[0]) if titles else Position(source, 0)
         raise KBError("This file holds a second network. Save each in a file of its own.", place)
-    assembly = Assembly()
+    builder = NetworkBuilder()
     for block in subtrees(tree, "variable"):
-        _declare(block, source, assembly)
+        _declare(block, source, builder)
     for block in subtrees(tree, "probability"):
-        family = _family(block.children[0], source, assembly)
+        family = _family(block.children[0], source, builder)
         family.define(_rows(block, source, family))
-    return assembly.finish(Position(source, 0))
+    return builder.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -57,7 +61,7 @@ def export(network: Network) -> Exported:
     return Exported("\n".join([*lines, ""]), tuple(notes))
 
 
-def _declare(block: Node, source: Source, assembly: Assembly) -> None:
+def _declare(block: ParseTree, source: Source, builder: NetworkBuilder) -> None:
     name, place = _unquoted(block.children[0]), place_of(source, block.children[0])
     types = subtrees(block, "type")
     if len(types) != 1:
@@ -73,14 +77,14 @@ def _declare(block: Node, source: Source, assembly: Assembly) -> None:
     if not fits(values):
         message = f"{name} declares {count[:20]} values, but lists {len(values)}."
         raise KBError(message, place_of(source, count))
-    assembly.declare(name, values, place)
+    builder.declare(name, values, place)
     if any(map(_OBSERVED.match, tokens(block, "PROPERTY"))):
-        assembly.observed.append(name)
+        builder.observed.append(name)
 
 
-def _family(heading: Token, source: Source, assembly: Assembly) -> Family:
+def _family(heading: Token, source: Source, builder: NetworkBuilder) -> TableBuilder:
     def are_declared(names: list[str]) -> bool:
-        return all(name in assembly.variables for name in names)
+        return all(name in builder.variables for name in names)
 
     place, text = place_of(source, heading), heading.rstrip()
     before = "".join(_BEFORE_BAR.findall(text[1:-1])[:1])
@@ -89,10 +93,10 @@ def _family(heading: Token, source: Source, assembly: Assembly) -> Family:
     if not text.endswith(")") or not children or (has_bar and len(children) > 1):
         raise KBError("Expected one variable and its parents, as in ( A | B, C ).", place)
     parents = _names(text[len(before) + 2 : -1], are_declared)
-    return assembly.family(children[0], children[1:] + parents, place)
+    return builder.family(children[0], children[1:] + parents, place)
 
 
-def _rows(block: Node, source: Source, family: Family) -> list[Row]:
+def _rows(block: ParseTree, source: Source, family: TableBuilder) -> list[Probabilities]:
     name = family.child.name
     for entry in tokens(block, "PROPERTY"):
         if function := _FUNCTION.match(entry):
@@ -102,7 +106,7 @@ def _rows(block: Node, source: Source, family: Family) -> list[Row]:
                 place_of(source, entry),
             )
     tables, defaults = (
-        [Numbers(t.children[0], place_of(source, t.children[0])) for t in subtrees(block, rule)]
+        [NumberRun(t.children[0], place_of(source, t.children[0])) for t in subtrees(block, rule)]
         for rule in ("table", "default")
     )
     runs = tokens(block, "ROWS")
@@ -119,18 +123,20 @@ def _rows(block: Node, source: Source, family: Family) -> list[Row]:
     return [rows.get(index, default or ()) for index in range(family.count)]
 
 
-def _default_row(numbers: Numbers, family: Family) -> Row:
+def _default_row(numbers: NumberRun, family: TableBuilder) -> Probabilities:
     numbers.expect(family.width, f"The default row of {family.child.name}")
     try:
-        return family.assembly.rows.read(tuple(numbers.words))
+        return family.builder.rows.read(tuple(numbers.words))
     except KBError as error:
         raise error.at(numbers.place) from None
 
 
-def _labelled_rows(runs: list[Token], source: Source, family: Family) -> dict[int, Row]:
+def _labelled_rows(
+    runs: list[Token], source: Source, family: TableBuilder
+) -> dict[int, Probabilities]:
     positions = [{value: index for index, value in enumerate(p.values)} for p in family.parents]
-    rows: dict[int, Row] = {}
-    read_row = family.assembly.rows.read
+    rows: dict[int, Probabilities] = {}
+    read_row = family.builder.rows.read
     for run in runs:
         for entry in _ROW.finditer(run):
             label, bracket, text = entry[1].rpartition(")")
@@ -143,7 +149,7 @@ def _labelled_rows(runs: list[Token], source: Source, family: Family) -> dict[in
                     raise KBError("This row is given twice.")
                 words = tuple(text.replace(",", " ").split())
                 if len(words) != family.width:
-                    Numbers(text, None).expect(family.width, "This row")
+                    NumberRun(text, None).expect(family.width, "This row")
                     raise KBError(_ROW_FORM)
                 rows[index] = read_row(words)
             except KBError as error:
@@ -153,7 +159,7 @@ def _labelled_rows(runs: list[Token], source: Source, family: Family) -> dict[in
     return rows
 
 
-def _row_index(label: str, positions: list[dict[str, int]], family: Family) -> int:
+def _row_index(label: str, positions: list[dict[str, int]], family: TableBuilder) -> int:
     values = label.split(", ")
     if '"' in label or len(values) != len(positions) or not _are_in(values, positions):
         values = _names(label, lambda names: len(names) == len(positions))
@@ -195,7 +201,7 @@ def _spelled(name: str) -> str:
     return name if _BARE.fullmatch(name) else f'"{name}"'
 
 
-def _table_lines(node: Written) -> list[str]:
+def _table_lines(node: WrittenVariable) -> list[str]:
     if not node.parents:
         table = f"  table {', '.join(node.rows[0])};"
         return [f"probability ( {_spelled(node.name)} ) {{", table, "}"]

@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Protocol
 
 from problog_lite.exact.numbers import Number
-from problog_lite.formats.exporting import FreshNames
+from problog_lite.formats.writing import FreshNames
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, Condition, GroundRule, Role, Rules, Table, Variable
 from problog_lite.wording import listed

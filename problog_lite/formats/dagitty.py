@@ -8,18 +8,18 @@ from lark import Token
 
 from problog_lite import files, limits
 from problog_lite.errors import KBError, LimitError, Position, Source, suggestion
-from problog_lite.formats.assembly import checked_name, checked_network
-from problog_lite.formats.exporting import renaming_notes, respelled
+from problog_lite.formats.network_builder import checked_name, checked_network
 from problog_lite.formats.parsing import (
     C_COMMENT,
     ESCAPED_STRING,
-    Node,
+    ParseTree,
     parse,
     place_of,
     subtrees,
     tokens,
 )
 from problog_lite.formats.results import Exported, Imported
+from problog_lite.formats.writing import renaming_notes, respelled
 from problog_lite.language.spelling import quoted, unquoted
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.variable import (
@@ -175,7 +175,7 @@ class _Drawing:
         self.keywords = list(_RESERVED)
         self.edges = 0
 
-    def add_group(self, group: Node, depth: int) -> list[str]:
+    def add_group(self, group: ParseTree, depth: int) -> list[str]:
         """Add the statements between two braces, and give all the nodes that they name."""
         if depth > limits.NESTING:
             message = f"Braces are nested more than {limits.NESTING} deep, which is the limit."
@@ -217,7 +217,7 @@ class _Drawing:
             name, TRUE_FALSE, (*arcs,), MissingCPD(), place, (*arcs.values(),), marks=marks
         )
 
-    def _marks_in(self, attributes: Node, of_nodes: bool) -> set[Mark]:
+    def _marks_in(self, attributes: ParseTree, of_nodes: bool) -> set[Mark]:
         """Other attributes, such as `pos="1,2"`, only say how to draw."""
         marks = set()
         for attribute in attributes.children if attributes else ():
@@ -235,7 +235,7 @@ class _Drawing:
                 marks.add(_MARKS[key])
         return marks
 
-    def _add_end(self, end: Node, depth: int) -> list[str]:
+    def _add_end(self, end: ParseTree, depth: int) -> list[str]:
         if not isinstance(end, Token):
             return self.add_group(end, depth + 1)
         place = place_of(self._source, end)

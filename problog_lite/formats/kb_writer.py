@@ -7,11 +7,12 @@ from functools import cache
 from math import prod
 
 from problog_lite.exact.numbers import Number, written_text
-from problog_lite.formats.atoms import atom_text, constant_text, is_operator
+from problog_lite.formats.atom_spelling import atom_text, constant_text, is_operator
 from problog_lite.formats.clause_writer import ClauseWriter, bracketed, literal
 from problog_lite.formats.dagitty import lost_marks
-from problog_lite.formats.exporting import FreshNames
 from problog_lite.formats.results import Exported
+from problog_lite.formats.writing import FreshNames
+from problog_lite.language.grammar import keywords
 from problog_lite.language.spelling import (
     RESERVED,
     name_text,
@@ -19,11 +20,8 @@ from problog_lite.language.spelling import (
     quoted,
     value_text,
 )
-from problog_lite.language.splitting import KEYWORDS
-from problog_lite.network.entries import symbols_in
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
-from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import (
     TRUE,
     TRUE_FALSE,
@@ -50,7 +48,7 @@ def _written(network: Network, joints: list[list[Variable]]) -> Exported:
     mark_notes = lost_marks(network, "a .kb file")
     clauses = ClauseWriter(network, _Dialect(network), FreshNames(network.variables))
     joint_of = {member.name: joint for joint in joints for member in joint}
-    symbols = symbols_in(network)
+    symbols = network.symbols
     parts = [[f"param {', '.join(symbols)}"]] if symbols else []
     spellings = Counter(name.casefold() for name in network.named)
     undeclared = [variable.name for variable in network if variable.values == TRUE_FALSE]
@@ -109,7 +107,7 @@ def _arcs(variable: Variable) -> list[str]:
 def _table(variable: Variable, network: Network) -> list[str]:
     name, parents = _name(variable.name), [network[parent] for parent in variable.parents]
     width = 1 if variable.values == TRUE_FALSE else len(variable.values)
-    written = variable.cpd.rows if isinstance(variable.cpd, PartialTable) else rows_of(variable)
+    written = variable.cpd.rows if isinstance(variable.cpd, PartialTable) else variable.rows
     pairs = zip(network.combinations(variable.parents), written, strict=True)
     rows = [(indices, row) for indices, row in pairs if any(row)]
     if not rows:
@@ -136,7 +134,7 @@ def _joints(network: Network) -> list[list[Variable]]:
 
 def _joint(members: list[Variable], network: Network) -> list[str]:
     names = [member.name for member in members]
-    tables = [dict(zip(network.combinations(m.parents), rows_of(m), strict=True)) for m in members]
+    tables = [dict(zip(network.combinations(m.parents), m.rows, strict=True)) for m in members]
     rows = []
     for indices in network.combinations(names):
         value = dict(zip(names, indices, strict=True))
@@ -187,7 +185,7 @@ def _name(name: str) -> str:
 
 def _first_name(name: str) -> str:
     """A name that may start a line, where a keyword would start another kind of statement."""
-    return quoted(name) if name.lower() in KEYWORDS else _name(name)
+    return quoted(name) if name.lower() in keywords() else _name(name)
 
 
 def _value(value: str) -> str:

@@ -7,11 +7,22 @@ from lark import Token
 
 from problog_lite import files
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.formats.assembly import Assembly, Family, Numbers, unsupported
-from problog_lite.formats.exporting import Node as Written
-from problog_lite.formats.exporting import identifier, table_nodes
-from problog_lite.formats.parsing import ESCAPED_STRING, Node, parse, place_of, subtrees, tokens
+from problog_lite.formats.network_builder import (
+    NetworkBuilder,
+    NumberRun,
+    TableBuilder,
+    unsupported,
+)
+from problog_lite.formats.parsing import (
+    ESCAPED_STRING,
+    ParseTree,
+    parse,
+    place_of,
+    subtrees,
+    tokens,
+)
 from problog_lite.formats.results import Exported, Imported
+from problog_lite.formats.writing import WrittenVariable, identifier, table_nodes
 from problog_lite.language.spelling import quoted, unquoted
 from problog_lite.network.network import Network
 from problog_lite.wording import counted
@@ -32,16 +43,16 @@ def read(path: files.FilePath) -> Imported:
     if second := tokens(tree, "NAME")[1:]:
         message = f"{second[0]} is a second class. Save the network as one flat .net file."
         raise KBError(message, place_of(source, second[0]))
-    assembly = Assembly(takes_weights=True)
+    builder = NetworkBuilder(takes_weights=True)
     for node in subtrees(tree, "node"):
         kind, name, attributes = node.children
         place = place_of(source, name)
         if kind.lower().split() not in (["node"], ["discrete", "node"]):
             raise unsupported(name, " ".join(kind.removesuffix("node").split()), place)
-        assembly.declare(name, _states(_attributes(attributes, source), source), place)
+        builder.declare(name, _states(_attributes(attributes, source), source), place)
     for potential in subtrees(tree, "potential"):
-        _define(potential, source, assembly)
-    return assembly.finish(Position(source, 0))
+        _define(potential, source, builder)
+    return builder.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -66,7 +77,7 @@ def _refuse_objects(source: Source) -> None:
                 raise unsupported(mark[2], mark[1], Position(source, mark.start()))
 
 
-def _attributes(block: Node, source: Source) -> dict[str, Token]:
+def _attributes(block: ParseTree, source: Source) -> dict[str, Token]:
     found: dict[str, Token] = {}
     for key, value in (attribute.children for attribute in block.children):
         if key.lower() in found:
@@ -93,12 +104,12 @@ def _items(value: Token, source: Source) -> list[str]:
     return [unquoted(item) if item[0] == '"' else item for item in items]
 
 
-def _define(potential: Node, source: Source, assembly: Assembly) -> None:
+def _define(potential: ParseTree, source: Source, builder: NetworkBuilder) -> None:
     keyword, children, parents, block = potential.children
     place = place_of(source, keyword)
     if len(children.children) != 1:
         raise KBError("A potential must have exactly one node before its bar.", place)
-    family = assembly.family(children.children[0], parents.children if parents else [], place)
+    family = builder.family(children.children[0], parents.children if parents else [], place)
     attributes = _attributes(block, source)
     if "data" not in attributes:
         cause = (
@@ -107,12 +118,12 @@ def _define(potential: Node, source: Source, assembly: Assembly) -> None:
             else "no data"
         )
         raise KBError(f"The potential of {family.child.name} has {cause}.", place)
-    numbers = Numbers(attributes["data"][:-1], place_of(source, attributes["data"]))
+    numbers = NumberRun(attributes["data"][:-1], place_of(source, attributes["data"]))
     _check_brackets(numbers, place_of(source, attributes["data"]), family)
     family.define(family.read_flat(numbers))
 
 
-def _check_brackets(numbers: Numbers, start: Position, family: Family) -> None:
+def _check_brackets(numbers: NumberRun, start: Position, family: TableBuilder) -> None:
     """Any weights make a row, so only the brackets can show that a number has strayed."""
     if numbers.text.count("(") != numbers.text.count(")"):
         raise KBError(f"The brackets in the data of {family.child.name} do not match.", start)
@@ -129,7 +140,7 @@ def _node_name(name: str) -> str:
     return f"{name}_" if _KEYWORDS.fullmatch(name) else identifier(name)
 
 
-def _data(node: Written) -> str:
+def _data(node: WrittenVariable) -> str:
     groups = [f"({' '.join(row)})" for row in node.rows]
     for depth, parent in reversed(list(enumerate(node.parents))):
         size, separator = len(parent.values), "\n" + " " * (10 + depth)

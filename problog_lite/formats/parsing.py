@@ -8,16 +8,16 @@ from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
 from problog_lite import limits
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.formats.assembly import too_many_parts
-from problog_lite.language.parsers import build_parser
+from problog_lite.formats.network_builder import too_many_parts
+from problog_lite.language.lark_tables import build_parser
 
-Node = Any  # A Lark tree, whose children the grammar fixes.
+ParseTree = Any  # A Lark tree, whose children the grammar fixes.
 
 ESCAPED_STRING = r'"(?:[^"\\]|\\[\s\S])*+"'
 C_COMMENT = r"//.*|/\*(?s:.*?)(?:\*/|(?P<unclosed>\Z))"
 
 
-def parse(grammar: str, title: str, source: Source, strings: str, comments: str) -> Node:
+def parse(grammar: str, title: str, source: Source, strings: str, comments: str) -> ParseTree:
     """The tree of `source`. Comments can stand inside tokens, so they are blanked first."""
 
     def blank(match: re.Match[str]) -> str:
@@ -56,11 +56,11 @@ def place_of(source: Source, token: Token) -> Position:
     return Position(source, token.start_pos or 0)
 
 
-def subtrees(tree: Node, rule: str) -> list[Node]:
+def subtrees(tree: ParseTree, rule: str) -> list[ParseTree]:
     return [child for child in tree.children if getattr(child, "data", None) == rule]
 
 
-def tokens(tree: Node, terminal: str) -> list[Token]:
+def tokens(tree: ParseTree, terminal: str) -> list[Token]:
     return [child for child in tree.children if getattr(child, "type", None) == terminal]
 
 

@@ -7,12 +7,17 @@ from types import ModuleType
 from typing import Any
 
 from problog_lite.errors import KBError
-from problog_lite.formats.assembly import Assembly, Numbers, checked_network, unsupported
-from problog_lite.formats.exporting import plain_number
+from problog_lite.formats.network_builder import (
+    NetworkBuilder,
+    NumberRun,
+    checked_network,
+    unsupported,
+)
 from problog_lite.formats.results import Imported
+from problog_lite.formats.writing import plain_number
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import as_tables, rows_of
+from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import TRUE_FALSE, MissingCPD, Variable
 
 
@@ -48,10 +53,10 @@ def from_pgmpy(model: Any) -> Imported:
     is_dynamic = isinstance(model, _package("pgmpy.models").DynamicBayesianNetwork)
     if is_dynamic or not isinstance(model, _package("pgmpy.base").DAG):
         raise KBError(f"Expected a DiscreteBayesianNetwork, but this is a {type(model).__name__}.")
-    assembly = Assembly()
+    builder = NetworkBuilder()
     cpds = {cpd.variable: cpd for cpd in getattr(model, "cpds", ())}
     if not cpds:
-        names = {node: assembly.declare(str(node), TRUE_FALSE, None) for node in model.nodes}
+        names = {node: builder.declare(str(node), TRUE_FALSE, None) for node in model.nodes}
         arcs = {name: tuple(names[p] for p in model.predecessors(n)) for n, name in names.items()}
         variables = [
             Variable(name, TRUE_FALSE, parents, MissingCPD()) for name, parents in arcs.items()
@@ -62,12 +67,12 @@ def from_pgmpy(model: Any) -> Imported:
             raise KBError(f"{node} has no table of probabilities.")
         if not isinstance(cpds[node], _package("pgmpy.factors.discrete").TabularCPD):
             raise unsupported(str(node), type(cpds[node]).__name__, None)
-        assembly.declare(str(node), _states(cpds[node], node), None)
+        builder.declare(str(node), _states(cpds[node], node), None)
     for node in model.nodes:
         if set(cpds[node].variables[1:]) != set(model.predecessors(node)):
             raise KBError(f"The table of {node} does not have the parents that its arcs give it.")
-        _define(cpds[node], assembly)
-    return assembly.finish(None)
+        _define(cpds[node], builder)
+    return builder.finish(None)
 
 
 def _package(module: str) -> ModuleType:
@@ -79,7 +84,7 @@ def _package(module: str) -> ModuleType:
 
 
 def _cpd(variable: Variable, network: Network) -> Any:
-    rows = [[float(plain_number(n, variable, "pgmpy")) for n in row] for row in rows_of(variable)]
+    rows = [[float(plain_number(n, variable, "pgmpy")) for n in row] for row in variable.rows]
     return _package("pgmpy.factors.discrete").TabularCPD(
         variable.name,
         len(variable.values),
@@ -94,16 +99,16 @@ def _states(cpd: Any, node: Any) -> list[str]:
     return [normal_name(str(state)) for state in cpd.state_names[node]]
 
 
-def _define(cpd: Any, assembly: Assembly) -> None:
+def _define(cpd: Any, builder: NetworkBuilder) -> None:
     child, *parents = cpd.variables
-    family = assembly.family(str(child), [str(parent) for parent in parents], None)
+    family = builder.family(str(child), [str(parent) for parent in parents], None)
     orders = [
         _positions(_states(cpd, node), parent, family.child.name)
         for node, parent in zip(parents, family.parents, strict=True)
     ]
     table = _package("pgmpy.utils").compat_fns.to_numpy(cpd.values)
     words = [str(number) for row in product(*orders) for number in table[(slice(None), *row)]]
-    family.define(family.read_flat(Numbers(" ".join(words), None)))
+    family.define(family.read_flat(NumberRun(" ".join(words), None)))
 
 
 def _positions(states: Sequence[str], parent: Variable, child: str) -> list[int]:

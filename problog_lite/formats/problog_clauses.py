@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 
 from problog_lite.errors import KBError
-from problog_lite.formats.atoms import signature, symbol_text
+from problog_lite.formats.atom_spelling import signature, symbol_text
 from problog_lite.formats.clause_writer import literal
-from problog_lite.formats.problog_writer import Dialect
+from problog_lite.formats.problog_writer import ProbLogDialect
 from problog_lite.formats.transcription import code_of, with_problog_comments
 from problog_lite.language.clauses import as_atom, negated_operand
 from problog_lite.language.syntax import Clause, Head
@@ -26,7 +26,7 @@ class Speller:
     """`tables` holds the `tabled` variables, and the atoms that they rest on."""
 
     def __init__(
-        self, tables: Network, dialect: Dialect, tabled: Iterable[str], clauses: list[Clause]
+        self, tables: Network, dialect: ProbLogDialect, tabled: Iterable[str], clauses: list[Clause]
     ) -> None:
         self._tables, self._dialect = tables, dialect
         heads = {head.functor for clause in clauses for head in clause.heads}

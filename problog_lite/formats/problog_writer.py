@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 
 from problog_lite.exact.numbers import Number, written_text
-from problog_lite.formats.atoms import atom_text, constant_text, is_operator, signature
+from problog_lite.formats.atom_spelling import atom_text, constant_text, is_operator, signature
 from problog_lite.formats.clause_writer import ClauseWriter, clause_text, literal
-from problog_lite.formats.exporting import (
+from problog_lite.formats.results import Exported
+from problog_lite.formats.writing import (
     FreshNames,
     identifier,
     plain_number,
     renaming_notes,
     respelled,
 )
-from problog_lite.formats.results import Exported
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import TRUE_FALSE, Condition, Role, Variable
 from problog_lite.wording import listed
 
@@ -36,7 +35,7 @@ def export(
     network: Network, evidence: Sequence[Condition] = (), queries: Sequence[Condition] = ()
 ) -> Exported:
     fresh = FreshNames(network.variables)
-    dialect = Dialect(network, fresh)
+    dialect = ProbLogDialect(network, fresh)
     clauses = ClauseWriter(network, dialect, fresh)
     lines: list[str] = []
     for variable in network:
@@ -49,7 +48,7 @@ def export(
     return Exported("\n".join([*lines, ""]), tuple(notes))
 
 
-class Dialect:
+class ProbLogDialect:
     """A true/false variable is an atom. Any other is a predicate of its value: `grade(a)`."""
 
     def __init__(self, network: Network, fresh: FreshNames) -> None:
@@ -112,7 +111,7 @@ class Dialect:
                 return name
 
 
-def table_clauses(variable: Variable, network: Network, dialect: Dialect) -> list[str]:
+def table_clauses(variable: Variable, network: Network, dialect: ProbLogDialect) -> list[str]:
     name, lines = variable.name, []
     indices = range(len(variable.values)) if variable.true_value is None else [variable.true_value]
     atoms = {index: dialect.test(Condition(name, index)) for index in indices}
@@ -120,7 +119,7 @@ def table_clauses(variable: Variable, network: Network, dialect: Dialect) -> lis
         [dialect.test(Condition(parent, index)) for index in range(len(network[parent].values))]
         for parent in variable.parents
     ]
-    for values, row in zip(network.combinations(variable.parents), rows_of(variable), strict=True):
+    for values, row in zip(network.combinations(variable.parents), variable.rows, strict=True):
         if heads := [(dialect.chance(row[i], variable), atoms[i]) for i in indices if row[i]]:
             lines.append(clause_text(heads, map(list.__getitem__, goals, values)))
     return lines or [f"{dialect.atom(name)} :- fail."]

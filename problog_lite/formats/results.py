@@ -3,7 +3,6 @@
 from msgspec import Struct
 
 from problog_lite.network.network import Network
-from problog_lite.wording import listed as listed
 
 
 class Imported(Struct, frozen=True):

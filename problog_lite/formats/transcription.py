@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 
 from problog_lite.errors import KBError, Source
+from problog_lite.language.brackets import QUOTED
 from problog_lite.language.goals import called_atoms
-from problog_lite.language.splitting import QUOTED
 from problog_lite.language.syntax import Clause, Span
 from problog_lite.language.terms import Compound, Term
 

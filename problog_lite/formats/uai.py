@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from problog_lite import files
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.formats.assembly import NOT_APPLIED, Assembly, Family
-from problog_lite.formats.exporting import table_nodes
+from problog_lite.formats.decimal_rows import Probabilities, RowReader
+from problog_lite.formats.network_builder import NOT_APPLIED, NetworkBuilder, TableBuilder
 from problog_lite.formats.parsing import parse, place_of
 from problog_lite.formats.results import Exported, Imported
-from problog_lite.formats.rows import Row, RowReader
+from problog_lite.formats.writing import table_nodes
 from problog_lite.network.network import Network
 from problog_lite.wording import listed
 
@@ -19,7 +19,7 @@ _OTHER_FORMAT = "Save the network from there as BIF or XMLBIF."
 
 
 class _Table(NamedTuple):
-    family: Family
+    family: TableBuilder
     words: list[re.Match[str]]
 
 
@@ -62,24 +62,24 @@ def read(path: files.FilePath) -> Imported:
     if kind.upper() != "BAYES":
         message = f"This is a {kind[:40]} file. Only BAYES files hold a belief network."
         raise KBError(message, place_of(source, kind))
-    cursor, assembly = _Cursor(numbers, place_of(source, numbers)), Assembly()
+    cursor, builder = _Cursor(numbers, place_of(source, numbers)), NetworkBuilder()
     # Every variable and every value needs a number of its own, so the file's length bounds both.
     room = len(numbers)
     count = cursor.integer("the number of variables", 1, room)
     for index in range(count):
         size = cursor.integer(f"the number of values of v{index} that this file can hold", 1, room)
         room = max(1, room - size)
-        assembly.declare(f"v{index}", [""] * size, cursor.place)
+        builder.declare(f"v{index}", [""] * size, cursor.place)
     cursor.integer("the number of tables, one for each variable", count, count)
     start = cursor.place
-    families = _scopes(cursor, count, assembly)
+    families = _scopes(cursor, count, builder)
     comment = _scope_comment(start, cursor.place)
     tables = [_cut_table(cursor, family) for family in families]
     cursor.expect_end()
     _define(tables, cursor)
     _refuse_other_orders(tables, source, comment)
-    assembly.notes += _evidence_notes(os.fspath(path))
-    return assembly.finish(Position(source, 0))
+    builder.notes += _evidence_notes(os.fspath(path))
+    return builder.finish(Position(source, 0))
 
 
 def export(network: Network) -> Exported:
@@ -102,15 +102,15 @@ def export(network: Network) -> Exported:
     return Exported("\n".join([*lines, ""]), tuple(notes))
 
 
-def _scopes(cursor: _Cursor, count: int, assembly: Assembly) -> list[Family]:
-    families: dict[str, Family] = {}
+def _scopes(cursor: _Cursor, count: int, builder: NetworkBuilder) -> list[TableBuilder]:
+    families: dict[str, TableBuilder] = {}
     for _ in range(count):
         size = cursor.integer("the size of a scope", 1, count)
         place = cursor.place
         *parents, child = (f"v{cursor.integer('a variable', 0, count - 1)}" for _ in range(size))
         if child in families:
             raise KBError(f"{child} comes last in two scopes, so it has two tables.", place)
-        families[child] = assembly.family(child, parents, place)
+        families[child] = builder.family(child, parents, place)
     return list(families.values())
 
 
@@ -122,7 +122,7 @@ def _scope_comment(before: Position, last: Position) -> Position | None:
     return Position(before.source, found.start(1)) if found else None
 
 
-def _cut_table(cursor: _Cursor, family: Family) -> _Table:
+def _cut_table(cursor: _Cursor, family: TableBuilder) -> _Table:
     table, cells = f"the table of {family.child.name}", family.count * family.width
     cursor.integer(f"the size of {table}", cells, cells)
     return _Table(family, cursor.take(cells, table))
@@ -174,7 +174,7 @@ def _refuse_other_orders(tables: list[_Table], source: Source, comment: Position
             )
 
 
-def _first_parent_fastest(family: Family) -> list[int]:
+def _first_parent_fastest(family: TableBuilder) -> list[int]:
     """Where each row of the specification's order stands in pyAgrum's and pgmpy's."""
     offsets, stride = [], 1
     for parent in family.parents:
@@ -183,7 +183,7 @@ def _first_parent_fastest(family: Family) -> list[int]:
     return [sum(parts) for parts in product(*offsets)]
 
 
-def _as_pgmpy_meant(table: _Table) -> list[Row] | None:
+def _as_pgmpy_meant(table: _Table) -> list[Probabilities] | None:
     """The rows, if they are distributions when the child runs slowest."""
     count = table.family.count
     try:
@@ -192,7 +192,7 @@ def _as_pgmpy_meant(table: _Table) -> list[Row] | None:
         return None
 
 
-def _rows(table: _Table, slices: list[slice]) -> list[Row]:
+def _rows(table: _Table, slices: list[slice]) -> list[Probabilities]:
     words, reader = tuple(word[0] for word in table.words), RowReader()
     return [reader.read(words[each]) for each in slices]
 

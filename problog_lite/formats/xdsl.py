@@ -6,10 +6,10 @@ from math import lcm
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, suggestion
 from problog_lite.files import FilePath
-from problog_lite.formats.assembly import Assembly, Family, unsupported
-from problog_lite.formats.exporting import identifier, table_nodes
+from problog_lite.formats.decimal_rows import Probabilities
+from problog_lite.formats.network_builder import NetworkBuilder, TableBuilder, unsupported
 from problog_lite.formats.results import Exported, Imported
-from problog_lite.formats.rows import Row
+from problog_lite.formats.writing import identifier, table_nodes
 from problog_lite.formats.xml_tree import Element, escaped, read_root, xml_name
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
@@ -18,18 +18,18 @@ from problog_lite.network.network import Network
 def read(path: FilePath) -> Imported:
     root = read_root(path, "XDSL", "smile")
     nodes = root.one("nodes").children
-    assembly = Assembly()
-    names = [_declare(node, assembly) for node in nodes]
+    builder = NetworkBuilder()
+    names = [_declare(node, builder) for node in nodes]
     for dynamic in root.all("dynamic"):
         if dynamic.children:
             raise unsupported(
                 dynamic.children[0].attributes.get("id", ""), "dynamic", dynamic.place
             )
     for name, node in zip(names, nodes, strict=True):
-        family = assembly.family(name, node.words("parents"), node.place)
+        family = builder.family(name, node.words("parents"), node.place)
         family.define(_READERS[node.tag](node, family))
-    _refuse_agrum(root, assembly)
-    return assembly.finish(root.place)
+    _refuse_agrum(root, builder)
+    return builder.finish(root.place)
 
 
 def export(network: Network) -> Exported:
@@ -61,21 +61,21 @@ def export(network: Network) -> Exported:
     return Exported("\n".join(lines), tuple(notes))
 
 
-def _declare(node: Element, assembly: Assembly) -> str:
+def _declare(node: Element, builder: NetworkBuilder) -> str:
     name = node.attributes.get("id", "")
     if node.tag not in _READERS:
         raise unsupported(name, node.tag, node.place)
     if "dynamic" in node.attributes:
         raise unsupported(name, "dynamic", node.place)
     states = [state.attributes.get("id", "") for state in node.all("state")]
-    return assembly.declare(name, states, node.place)
+    return builder.declare(name, states, node.place)
 
 
-def _refuse_agrum(root: Element, assembly: Assembly) -> None:
+def _refuse_agrum(root: Element, builder: NetworkBuilder) -> None:
     """pyAgrum 3.3 runs the first parent fastest. Nothing says that its other versions do."""
     apps = [genie for part in root.all("extensions") for genie in part.all("genie")]
     if any(genie.attributes.get("app", "").startswith("aGrUM") for genie in apps):
-        for variable in assembly.variables.values():
+        for variable in builder.variables.values():
             if len(variable.parents) > 1:
                 raise KBError(
                     "pyAgrum wrote this file, and orders rows unlike GeNIe, so the table of "
@@ -84,11 +84,11 @@ def _refuse_agrum(root: Element, assembly: Assembly) -> None:
                 )
 
 
-def _table(node: Element, family: Family) -> list[Row]:
+def _table(node: Element, family: TableBuilder) -> list[Probabilities]:
     return family.read_flat(node.numbers("probabilities"))
 
 
-def _deterministic(node: Element, family: Family) -> list[Row]:
+def _deterministic(node: Element, family: TableBuilder) -> list[Probabilities]:
     results = node.one("resultingstates")
     name, states = family.child.name, [normal_name(word) for word in results.text.split()]
     if len(states) != family.count:
@@ -100,11 +100,11 @@ def _deterministic(node: Element, family: Family) -> list[Row]:
             hint = suggestion(state, family.child.values)
             raise KBError(f"{name} has no value {state[:100]}.{hint}", results.place)
         weights = [int(value == state) for value in family.child.values]
-        rows[state] = family.assembly.rows.from_weights(weights)
+        rows[state] = family.builder.rows.from_weights(weights)
     return [rows[state] for state in states]
 
 
-def _noisy_max(node: Element, family: Family) -> list[Row]:
+def _noisy_max(node: Element, family: TableBuilder) -> list[Probabilities]:
     """Each parent and the leak draws a state on its own, and the earliest state drawn wins.
 
     So the chance of a state or any later one is a product, with one factor for each of them.
@@ -117,7 +117,7 @@ def _noisy_max(node: Element, family: Family) -> list[Row]:
         )
     causes = [[_tails(column) for column in cause] for cause in _causes(node, family)]
     bits = sum(max(tails[0] for tails in cause).bit_length() for cause in causes)
-    family.assembly.rows.spend(family.count * family.width * (10 + bits // 32), node.place)
+    family.builder.rows.spend(family.count * family.width * (10 + bits // 32), node.place)
     products = [[1] * family.width]
     for cause in sorted(causes, key=lambda cause: len(cause) > 1):
         products = [
@@ -125,18 +125,18 @@ def _noisy_max(node: Element, family: Family) -> list[Row]:
             for product in products
             for tails in cause
         ]
-    from_weights = family.assembly.rows.from_weights
+    from_weights = family.builder.rows.from_weights
     return [from_weights([a - b for a, b in pairwise([*tails, 0])]) for tails in products]
 
 
-def _causes(node: Element, family: Family) -> list[list[Row]]:
+def _causes(node: Element, family: TableBuilder) -> list[list[Probabilities]]:
     """The column of each state of each parent, in the parent's own order, and then the leak."""
     name, sizes = family.child.name, [len(parent.values) for parent in family.parents]
     numbers = node.numbers("parameters")
     numbers.expect((sum(sizes) + 1) * family.width, f"The noisy-MAX node {name}")
     try:
         written = zip(*[iter(numbers.words)] * family.width, strict=True)
-        columns = [family.assembly.rows.read(words) for words in written]
+        columns = [family.builder.rows.read(words) for words in written]
     except KBError as error:
         raise error.at(numbers.place) from None
     if not all(map(any, columns)):
@@ -152,7 +152,7 @@ def _causes(node: Element, family: Family) -> list[list[Row]]:
     return [*causes, [columns[-1]]]
 
 
-def _tails(column: Row) -> list[int]:
+def _tails(column: Probabilities) -> list[int]:
     """Weights for each state or any later one."""
     scale = lcm(*(chance.denominator for chance in column))
     return list(accumulate(int(chance * scale) for chance in reversed(column)))[::-1]

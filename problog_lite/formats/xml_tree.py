@@ -9,7 +9,7 @@ from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from problog_lite import files, limits
 from problog_lite.errors import KBError, LimitError, Position, Source
-from problog_lite.formats.assembly import Numbers, too_many_parts
+from problog_lite.formats.network_builder import NumberRun, too_many_parts
 
 
 class Element:
@@ -44,9 +44,9 @@ class Element:
         """The words of a child that may be absent."""
         return self.one(tag).text.split() if self.all(tag) else []
 
-    def numbers(self, tag: str) -> Numbers:
+    def numbers(self, tag: str) -> NumberRun:
         child = self.one(tag)
-        return Numbers(child.text, child.place, is_verbatim=False)
+        return NumberRun(child.text, child.place, is_verbatim=False)
 
 
 def read_root(path: files.FilePath, title: str, *tags: str) -> Element:

@@ -4,9 +4,9 @@ import re
 
 from problog_lite.errors import KBError
 from problog_lite.files import FilePath
-from problog_lite.formats.assembly import Assembly, unsupported
-from problog_lite.formats.exporting import table_nodes
+from problog_lite.formats.network_builder import NetworkBuilder, unsupported
 from problog_lite.formats.results import Exported, Imported
+from problog_lite.formats.writing import table_nodes
 from problog_lite.formats.xml_tree import Element, escaped, read_root, xml_name
 from problog_lite.network.network import Network
 
@@ -16,18 +16,18 @@ _OBSERVED = re.compile(r"\s*observed\b(?!\W*false)", re.IGNORECASE)
 def read(path: FilePath) -> Imported:
     root = read_root(path, "XMLBIF", "bif", "network")
     network = root.one("network") if root.tag == "bif" else root
-    assembly = Assembly()
+    builder = NetworkBuilder()
     for variable in network.all("variable"):
-        _declare(variable, assembly)
+        _declare(variable, builder)
     for old in network.all("probability"):
         raise _older_dialect(old)
     for definition in network.all("definition"):
         for old in definition.all("entry", "default"):
             raise _older_dialect(old)
         parents = [given.text for given in definition.all("given")]
-        family = assembly.family(definition.one("for").text, parents, definition.place)
+        family = builder.family(definition.one("for").text, parents, definition.place)
         family.define(family.read_flat(definition.numbers("table")))
-    return assembly.finish(network.place)
+    return builder.finish(network.place)
 
 
 def export(network: Network) -> Exported:
@@ -46,15 +46,15 @@ def export(network: Network) -> Exported:
     return Exported("\n".join([*lines, "</NETWORK>", "</BIF>", ""]), tuple(notes))
 
 
-def _declare(variable: Element, assembly: Assembly) -> None:
+def _declare(variable: Element, builder: NetworkBuilder) -> None:
     name = variable.one("name").text
     for kind in (variable.attributes.get("type", "nature"), *variable.words("type")):
         if kind.lower() not in ("nature", "chance", "discrete"):
             raise unsupported(name, kind, variable.place)
-    assembly.declare(name, [v.text for v in variable.all("outcome", "value")], variable.place)
+    builder.declare(name, [v.text for v in variable.all("outcome", "value")], variable.place)
     properties = ("".join(entry.pieces) for entry in variable.all("property"))
     if variable.all("obs") or any(map(_OBSERVED.match, properties)):
-        assembly.observed.append(name)
+        builder.observed.append(name)
 
 
 def _older_dialect(element: Element) -> KBError:

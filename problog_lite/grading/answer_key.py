@@ -12,7 +12,7 @@ from problog_lite.grading.verdicts import Verdict, Written
 from problog_lite.language.syntax import Cell, Expression
 from problog_lite.questions.answer import Answer
 
-Arithmetic: TypeAlias = Callable[[Expression], Number]
+Evaluator: TypeAlias = Callable[[Expression], Number]
 Shape: TypeAlias = Literal["number", "count", "numbers", "words"]
 
 
@@ -42,7 +42,7 @@ class Key(ABC):
         return self
 
     @abstractmethod
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         """Raises `KBError` if the text is no answer to this kind of question."""
 
 

@@ -7,7 +7,7 @@ from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.brackets import check_nesting, outside_brackets, without_quotes
 from problog_lite.language.hints import DECIMAL_COMMA
-from problog_lite.language.lines import parse, stretch
+from problog_lite.language.parser import parse, stretch
 from problog_lite.language.spelling import unquoted
 from problog_lite.language.syntax import Cell, Expression, Name, Sentence
 from problog_lite.network.variable import spelled_truth

@@ -24,7 +24,7 @@ class WorkLimit:
         self.steps = _LARGEST_STEPS * max(1, len(right))
 
 
-class Spending:
+class BoundedEvaluator:
     """The arithmetic of one answer."""
 
     def __init__(self, limit: WorkLimit) -> None:

@@ -9,7 +9,7 @@ from problog_lite.grading.class_marking import STATUSES, MarkedAnswer, MarkedSub
 from problog_lite.grading.marking import shown_value
 from problog_lite.grading.problem_sheet import Sheet, SheetQuestion
 from problog_lite.grading.submission import shortened
-from problog_lite.language.values import as_number
+from problog_lite.language.value_lookup import as_number
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.render.document import BLANK, Block, Grid, line
 from problog_lite.wording import counted

@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Position, Source
 from problog_lite.exact.numbers import Number
-from problog_lite.grading.answer_key import Arithmetic, Key
-from problog_lite.grading.bounded_arithmetic import Spending, WorkLimit
-from problog_lite.grading.diagnosis import Slip, SlipFinder
+from problog_lite.grading.answer_key import Evaluator, Key
+from problog_lite.grading.bounded_arithmetic import BoundedEvaluator, WorkLimit
 from problog_lite.grading.key_choice import key_for, markable, passing_answers
+from problog_lite.grading.mistake_diagnosis import Slip, SlipFinder
 from problog_lite.grading.number_keys import DistributionKey
 from problog_lite.grading.verdicts import PASSING, Verdict
 from problog_lite.language import asks, syntax
@@ -28,7 +28,7 @@ from problog_lite.render.document import Block, Inline, Tone, Value, line
 from problog_lite.render.values import rounded_text, short_decimal, value_keys
 
 if TYPE_CHECKING:
-    from problog_lite.grading.reworking import Exercise
+    from problog_lite.grading.mistake_queries import BudgetedQuery
 
 HEADINGS = {
     "exact": "Correct (exact).",
@@ -114,20 +114,20 @@ class Marker:
         self.check_length(text)
         source = Source("<answer>", text.strip())
         return self.mark_cell(
-            Cell(source.text, Position(source, 0)), Spending(self._work_limit).value
+            Cell(source.text, Position(source, 0)), BoundedEvaluator(self._work_limit).value
         )
 
     def check_length(self, text: str) -> None:
         if len(text) > (most := limits.ANSWER_CHARACTERS + 4 * len(self.key.text)):
             raise LimitError(f"An answer to this question may have at most {most:,} characters.")
 
-    def mark_cell(self, cell: Cell, value: Arithmetic) -> Checked:
+    def mark_cell(self, cell: Cell, value: Evaluator) -> Checked:
         if not cell.text:
             raise KBError("The answer is missing.", cell.place)
         found = [self._judged(cell, value, key, right) for key, right in self._keys]
         return next((each for each in found if each.passed), found[0])
 
-    def _judged(self, cell: Cell, value: Arithmetic, key: Key, right: Answer) -> Checked:
+    def _judged(self, cell: Cell, value: Evaluator, key: Key, right: Answer) -> Checked:
         try:
             key = key.suited_to(cell)
             found = key.judge(cell, value)
@@ -152,17 +152,17 @@ class Marker:
 
     def _finder(self, key: Key) -> SlipFinder:
         if key not in self._finders:
-            from problog_lite.grading.mistakes import hypotheses
+            from problog_lite.grading.mistake_catalogue import possible_slips
 
             work = partial(self._exercise, key)
-            self._finders[key] = SlipFinder(key.numbers, partial(hypotheses, key.numbers, work))
+            self._finders[key] = SlipFinder(key.numbers, partial(possible_slips, key.numbers, work))
         return self._finders[key]
 
-    def _exercise(self, key: Key) -> "Exercise | None":
-        from problog_lite.grading.reworking import exercise_for
+    def _exercise(self, key: Key) -> "BudgetedQuery | None":
+        from problog_lite.grading.mistake_queries import budgeted_query
 
         columns = key.columns if isinstance(key, DistributionKey) else ()
-        return exercise_for(self.ask.question, tuple(c.name for c in columns), self.context)
+        return budgeted_query(self.ask.question, tuple(c.name for c in columns), self.context)
 
     @cached_property
     def _work_limit(self) -> WorkLimit:

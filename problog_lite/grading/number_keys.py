@@ -8,10 +8,10 @@ from itertools import product
 from problog_lite.errors import KBError
 from problog_lite.exact.numbers import Number, exact_text
 from problog_lite.grading import answer_parser
-from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, Shape, right_if
+from problog_lite.grading.answer_key import Evaluator, Judgement, Key, Shape, right_if
 from problog_lite.grading.verdicts import PASSING, Verdict, Written, verdict_of, worst, written
 from problog_lite.language.syntax import Cell
-from problog_lite.language.values import AS_DIGITS, unclear_order, value_index
+from problog_lite.language.value_lookup import AS_DIGITS, unclear_order, value_index
 from problog_lite.network.variable import true_index
 from problog_lite.questions.expected import Column, ExpectedTable, ExpectedVector
 
@@ -36,7 +36,7 @@ class NumberKey(Key):
     def suited_to(self, cell: Cell) -> Key:
         return self._distribution if answer_parser.is_list(cell) else self
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = read_number(cell, value, self.numbers[0])
         verdict = verdict_of(given, self.numbers[0], self.within)
         return Judgement(verdict, why_close(given, self.numbers[0], verdict), (given,))
@@ -53,7 +53,7 @@ class CountKey(NumberKey):
 
     shape = "count"
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = Written(super().judge(cell, value).numbers[0].number)
         return Judgement(verdict_of(given, self.numbers[0], self.within))
 
@@ -68,7 +68,7 @@ class DistributionKey(Key):
     def text(self) -> str:
         return _vector_text(self.numbers)
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         entries = answer_parser.read_entries(cell)
         if len({name is None for name, _ in entries}) > 1:
             raise KBError("Name the value of every entry, or of none.", cell.place)
@@ -106,7 +106,7 @@ class TableKey(Key):
     def text(self) -> str:
         return ", ".join(map(_vector_text, self.rows.values()))
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         entries = answer_parser.read_entries(cell)
         if any(name for name, _ in entries):
             raise KBError("Give a table's numbers alone, row after row.", cell.place)
@@ -128,7 +128,7 @@ def _refuse_an_unclear_order(columns: Sequence[Column], cell: Cell) -> None:
             raise unclear_order(column.name, cell.place)
 
 
-def read_number(cell: Cell, value: Arithmetic, true: Number | None = None) -> Written:
+def read_number(cell: Cell, value: Evaluator, true: Number | None = None) -> Written:
     """Of `7/10 = 0.7`, the last side counts, unless an earlier one is the `true` value itself."""
     *earlier, last = [written(side, value(side)) for side in answer_parser.read_steps(cell)]
     if any(verdict_of(last, side.number) == "wrong" for side in earlier):
@@ -158,7 +158,7 @@ def _judge_entries(
     numbers: Sequence[Number],
     names: Sequence[str],
     within: Fraction | None,
-    value: Arithmetic,
+    value: Evaluator,
 ) -> Judgement:
     if len(cells) != len(numbers):
         for cell in cells:

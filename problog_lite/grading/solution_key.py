@@ -11,7 +11,7 @@ from problog_lite.exact.numbers import Number, exact_text
 from problog_lite.exact.roots import Irrational, sign_at
 from problog_lite.exact.solutions import QuadraticRoot
 from problog_lite.grading import answer_parser
-from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, NoOneAnswerError, right_if
+from problog_lite.grading.answer_key import Evaluator, Judgement, Key, NoOneAnswerError, right_if
 from problog_lite.grading.number_keys import read_number, why_close
 from problog_lite.grading.verdicts import VERDICTS, Verdict, verdict_of, worst
 from problog_lite.language.syntax import Cell
@@ -43,7 +43,7 @@ class SolutionsKey(Key):
         texts = [root.text(self.right.symbol) for root in self.right.roots]
         return ", ".join(texts) or ("every value" if self.right.every else "none")
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         if _EVERY.fullmatch(cell.text):
             return right_if(self.right.every)
         if answer_parser.says_none(cell) or answer_parser.is_empty(cell):
@@ -75,7 +75,7 @@ class SolutionsKey(Key):
             raise KBError(f"A solution cannot hold {self.right.symbol} itself.", item.place)
         return item
 
-    def _compared(self, item: Cell, index: int, value: Arithmetic) -> Judgement:
+    def _compared(self, item: Cell, index: int, value: Evaluator) -> Judgement:
         root, true = self.roots[index], self.values[index]
         if _SQUARE_ROOT.search(item.text):
             return right_if(self._is_root(answer_parser.split(item, "[=≈]")[0], root, value))
@@ -83,7 +83,7 @@ class SolutionsKey(Key):
         verdict: Verdict = verdict_of(given, true, self.within)
         return Judgement(verdict, why_close(given, true, verdict))
 
-    def _is_root(self, item: Cell, root: Number | Irrational, value: Arithmetic) -> bool:
+    def _is_root(self, item: Cell, root: Number | Irrational, value: Evaluator) -> bool:
         """Exactly: each square root is written in terms of the root of the quadratic itself."""
         name = self.right.symbol
 

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from problog_lite.errors import KBError
 from problog_lite.grading import answer_parser
-from problog_lite.grading.answer_key import Arithmetic, Judgement, Key, right_if
+from problog_lite.grading.answer_key import Evaluator, Judgement, Key, right_if
 from problog_lite.grading.number_keys import spelled_row
 from problog_lite.language import syntax
 from problog_lite.language.spelling import name_text, probability_text
@@ -51,7 +51,7 @@ class TruthKey(Key):
     def text(self) -> str:
         return "yes" if self.truth else "no"
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         return right_if(answer_parser.read_truth(cell, self.is_independence) == self.truth)
 
 
@@ -63,7 +63,7 @@ class SetKey(Key):
     def text(self) -> str:
         return _set_text(self.members)
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         is_none = answer_parser.says_none(cell) and cell.text not in self.context.model.names.tabled
         given = _names([] if is_none else answer_parser.read_set(cell), self.context)
         return _compared(map(name_text, given), map(name_text, self.members))
@@ -79,7 +79,7 @@ class SetsKey(Key):
     def text(self) -> str:
         return ", ".join(self.sets) or "none"
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = [_set_text(_names(each, self.context)) for each in answer_parser.read_sets(cell)]
         return _compared(given, self.sets)
 
@@ -94,7 +94,7 @@ class ChoiceKey(Key):
     def text(self) -> str:
         return " or ".join(map(name_text, self.best))
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = _names(
             (name for each in answer_parser.read_sets(cell) for name in each), self.context
         )
@@ -109,7 +109,7 @@ class FactorsKey(Key):
     def text(self) -> str:
         return " ".join(self.factors)
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = [
             _factor_text(self._variables(factor.events), self._variables(factor.givens))
             for factor in answer_parser.read_product(cell)
@@ -136,7 +136,7 @@ class AssignmentKey(Key):
     def text(self) -> str:
         return assignment_text(self.best.columns, self.best.ties[0]) or "{}"
 
-    def judge(self, cell: Cell, value: Arithmetic) -> Judgement:
+    def judge(self, cell: Cell, value: Evaluator) -> Judgement:
         given = self._read(cell)
         if missing := [name for name in self.names if name not in given]:
             return right_if(False, f"It gives no value to {_listed(missing)}.")

@@ -70,7 +70,3 @@ def _judged(
         blocks = opener is None if connection == "converging" else node in given
         junctions.append(Junction(node, rules[connection], connection, blocks, opener))
     return Path(nodes, tuple(junctions), tuple(each for each in junctions if each.blocks))
-
-
-# Old names, until their callers are renamed.
-arcs_along = Graph.arcs_along

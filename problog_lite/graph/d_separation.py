@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from problog_lite.graph.dag import Graph
 
 
-def separated(graph: Graph, xs: Iterable[str], ys: Iterable[str], given: Iterable[str]) -> bool:
+def d_separated(graph: Graph, xs: Iterable[str], ys: Iterable[str], given: Iterable[str]) -> bool:
     """Whether `given` blocks every path from `xs` to `ys`. The three must be disjoint.
 
     A ball starts at `xs`. An unobserved node passes it on to its children and, if it came from a
@@ -13,9 +13,9 @@ def separated(graph: Graph, xs: Iterable[str], ys: Iterable[str], given: Iterabl
     parents. The sets are d-separated if the ball never reaches `ys`.
 
     >>> alarm = Graph({"Burglary": {}, "Quake": {}, "Alarm": dict.fromkeys(["Burglary", "Quake"])})
-    >>> separated(alarm, ["Burglary"], ["Quake"], given=[])
+    >>> d_separated(alarm, ["Burglary"], ["Quake"], given=[])
     True
-    >>> separated(alarm, ["Burglary"], ["Quake"], given=["Alarm"])
+    >>> d_separated(alarm, ["Burglary"], ["Quake"], given=["Alarm"])
     False
     """
     parents, children = graph.parents, graph.children

@@ -33,7 +33,7 @@ from problog_lite.network.variable import (
 _STEPS_A_VARIABLE = 2
 
 
-class Use(Struct, frozen=True, eq=False):
+class ProofStep(Struct, frozen=True, eq=False):
     """A ground rule, with the atoms that it needs proved and what it assumes besides."""
 
     head: str
@@ -44,13 +44,13 @@ class Use(Struct, frozen=True, eq=False):
 
 
 class Proof(Struct, frozen=True):
-    uses: tuple[Use, ...]
+    uses: tuple[ProofStep, ...]
     probability: Number
 
 
 # Linked lists, which share their tails, so that a step of the search copies nothing.
 _Goals: TypeAlias = "tuple[str, int, _Goals] | None"  # An atom, and the bits of those above it.
-_Uses: TypeAlias = "tuple[Use, _Uses] | None"
+_Uses: TypeAlias = "tuple[ProofStep, _Uses] | None"
 
 
 class _PartialProof(NamedTuple):
@@ -97,13 +97,13 @@ class ProofSearch:
                     heappush(heap, (rank if self.has_symbols else -exact, next(newest), proof))
         self.is_exhausted = bool(heap)
 
-    def _use(self, head: str, cause: GroundRule) -> Use:
+    def _use(self, head: str, cause: GroundRule) -> ProofStep:
         goals = [c.variable for c in cause.body if self._is_goal(c)]
         conditions = [c for c in cause.body if not self._is_goal(c)]
         assumed = {self._bit(condition): self._most(condition) for condition in conditions}
         if cause.chance != 1:
             assumed[self._bit(object())] = self._ranked(cause.chance)
-        return Use(head, cause, tuple(goals), tuple(conditions), assumed)
+        return ProofStep(head, cause, tuple(goals), tuple(conditions), assumed)
 
     def _is_goal(self, condition: Condition) -> bool:
         return (
@@ -124,7 +124,7 @@ class ProofSearch:
         self.has_symbols |= not isinstance(chance, Fraction)
         return chance if isinstance(chance, Fraction) else ONE / 2
 
-    def _bound_of(self, uses: list[Use]) -> tuple[Fraction, int]:
+    def _bound_of(self, uses: list[ProofStep]) -> tuple[Fraction, int]:
         """The most that a proof of an atom can have, and the bits of all that it might assume."""
         best, support = ZERO, 0
         for use in uses:
@@ -192,22 +192,22 @@ class ProofSearch:
             chance = chance * probability(network, conditions)
         return Proof(tuple(uses), chance)
 
-    def _firing(self, use: Use) -> Variable:
+    def _firing(self, use: ProofStep) -> Variable:
         others = [other.cause for other in self._uses[use.head] if other is not use]
         return rule_head(use.head, [replace(use.cause, chance=ONE), *others])
 
 
-def _assuming(use: Use, assumed: int, chance: Fraction) -> tuple[Fraction, int]:
+def _assuming(use: ProofStep, assumed: int, chance: Fraction) -> tuple[Fraction, int]:
     for bit, most in use.assumed.items():
         if not bit & assumed:
             chance, assumed = chance * most, assumed | bit
     return chance, assumed
 
 
-def _fired(uses: list[Use]) -> list[Use]:
+def _fired(uses: list[ProofStep]) -> list[ProofStep]:
     """Those of the rules whose goals can all be proved with these rules alone."""
     lacking = {use: set(use.goals) for use in uses}
-    users: dict[str, list[Use]] = {}
+    users: dict[str, list[ProofStep]] = {}
     for use, goals in lacking.items():
         for goal in goals:
             users.setdefault(goal, []).append(use)

@@ -7,12 +7,12 @@ from typing import TypeVar
 from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.cells import cells_of, refuse_misleading, unbracketed
-from problog_lite.language.headings import VALUE_WORD, ColumnLayout, cell_text, layout_of, needs
-from problog_lite.language.lines import parse
-from problog_lite.language.sentence_rules import numeral
-from problog_lite.language.splitting import Piece
-from problog_lite.language.statement_rules import RawBlock
+from problog_lite.language.parser import parse
+from problog_lite.language.scanner import Piece
+from problog_lite.language.sentence_builder import numeral
+from problog_lite.language.statement_builder import RawBlock
 from problog_lite.language.syntax import Cell, Expression, Name, Row, Sentence, Span
+from problog_lite.language.titles import VALUE_WORD, ColumnLayout, cell_text, layout_of, needs
 
 Read = TypeVar("Read")
 

@@ -7,8 +7,8 @@ from problog_lite.errors import KBError, Position
 from problog_lite.language.brackets import without_quotes
 from problog_lite.language.grammar import pattern
 from problog_lite.language.hints import DECIMAL_COMMA, WORDS_AFTER_PERCENT
-from problog_lite.language.lines import Parser
-from problog_lite.language.splitting import Piece
+from problog_lite.language.parser import Parser
+from problog_lite.language.scanner import Piece
 from problog_lite.language.syntax import Cell
 
 _TEXT, _OPEN, _CLOSE, _SEPARATOR = map(

@@ -11,9 +11,9 @@ from problog_lite.errors import KBError, Position
 from problog_lite.exact.numbers import bounded, read_decimal
 from problog_lite.language.brackets import check_nesting, without_quotes
 from problog_lite.language.hints import DECIMAL_COMMA, RAISED_POINT
-from problog_lite.language.parsers import build_parser
+from problog_lite.language.lark_tables import build_parser
+from problog_lite.language.scanner import Piece
 from problog_lite.language.spelling import normal_name, unquoted
-from problog_lite.language.splitting import Piece
 from problog_lite.language.syntax import Clause, Directive, Head, Span
 from problog_lite.language.syntax_errors import clause_error
 from problog_lite.language.terms import (

@@ -11,7 +11,7 @@ True
 import re
 from functools import cache
 
-from problog_lite.language.parsers import grammar_path
+from problog_lite.language.lark_tables import grammar_path
 
 # The prompt takes these too. They are no part of a file.
 PROMPT_COMMANDS = (

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from functools import cache
 
 from problog_lite.errors import KBError, Position, Source, Span, in_order
-from problog_lite.language import splitting
+from problog_lite.language import scanner
 from problog_lite.language.asks import Ask, Statement
-from problog_lite.language.splitting import Piece, UnclosedCommentError, next_start
+from problog_lite.language.scanner import Piece, UnclosedCommentError, next_start
 from problog_lite.language.syntax_errors import MissingStopError
 
 # After an unclosed bracket the rest of the text is read again, so the number of tries is bounded.
@@ -30,9 +30,9 @@ def read_statements(
 
 def read_question(source: Source) -> Ask:
     """A text that can only be one question, so that even `mpe.` needs no `?`."""
-    from problog_lite.language.lines import Parser
+    from problog_lite.language.parser import Parser
 
-    piece = splitting.cut_line(source, next_start(source, 0))
+    piece = scanner.cut_line(source, next_start(source, 0))
     if not piece.text:
         raise KBError("The question is empty.", piece.place)
     if (rest := next_start(source, piece.end)) < len(source.text):
@@ -44,7 +44,7 @@ def read_question(source: Source) -> Ask:
 @cache
 def _clause_reader() -> Callable[[Piece], Statement]:
     # Each grammar takes milliseconds to load, and many files need only one.
-    from problog_lite.language.queries import clause_or_query
+    from problog_lite.language.query_clauses import clause_or_query
 
     return clause_or_query
 
@@ -68,7 +68,7 @@ class _ProgramReader:
         try:
             self.offset = next_start(self.source, self.offset, self.problog_only)
             if self.offset < len(self.source.text):
-                piece = splitting.cut_statement(self.source, self.offset, self.problog_only)
+                piece = scanner.cut_statement(self.source, self.offset, self.problog_only)
                 self.offset = piece.end
                 self._read(piece)
         except KBError as error:
@@ -88,7 +88,7 @@ class _ProgramReader:
         if piece is None or isinstance(error, MissingStopError):
             self.offset = line_end
         elif piece.kind == "clause":
-            self.offset = splitting.next_clear_start(text, line_end, self.offset) or self.offset
+            self.offset = scanner.next_clear_start(text, line_end, self.offset) or self.offset
 
 
 class _FileReader(_ProgramReader):
@@ -97,13 +97,13 @@ class _FileReader(_ProgramReader):
     problog_only = False
 
     def __init__(self, source: Source) -> None:
-        from problog_lite.language.lines import Parser
+        from problog_lite.language.parser import Parser
 
         super().__init__(source)
         self._parser = Parser("file")
 
     def statements(self) -> list[Statement]:
-        from problog_lite.language.statement_rules import RawBlock
+        from problog_lite.language.statement_builder import RawBlock
 
         statements: list[Statement] = []
         for item in self._parser.push("$END", Position(self.source, self.offset)):
@@ -128,9 +128,9 @@ class _FileReader(_ProgramReader):
 
     def _read_rows(self, heading: Piece) -> None:
         try:
-            rows, self.offset = splitting.cut_block(self.source, heading)
+            rows, self.offset = scanner.cut_block(self.source, heading)
         except KBError:
-            ending = splitting.block_ending(self.source.text, heading.end)
+            ending = scanner.block_ending(self.source.text, heading.end)
             self.offset = ending.end() if ending else len(self.source.text)
             raise
         for row in rows:
@@ -143,6 +143,6 @@ class _FileReader(_ProgramReader):
         if piece and piece.kind == "clause" and ":" in piece.text[:80]:
             return
         # The rows under a faulty heading would each be an error, so pass over them to their `end`.
-        ending = splitting.block_ending(self.source.text, self.offset)
+        ending = scanner.block_ending(self.source.text, self.offset)
         if ending and ending[0].strip():
             self.offset = ending.end()

@@ -6,11 +6,10 @@ from lark import Lark, UnexpectedInput
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
 from problog_lite.errors import Fix, KBError, Position, Span, Suggestion, suggestion
-from problog_lite.language.brackets import check_nesting as check_nesting
 from problog_lite.language.brackets import without_quotes
 from problog_lite.language.grammar import keywords
 from problog_lite.language.hints import clause_hint, line_hint, lookalike_hint, slip_fix
-from problog_lite.language.splitting import Piece, UnfinishedError
+from problog_lite.language.scanner import Piece, UnfinishedError
 
 _DESCRIPTIONS = {
     "NUMBER": "a number",

@@ -1,7 +1,7 @@
 """Prolog terms, their operators, and their text as ProbLog prints it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from threading import Lock
@@ -117,6 +117,17 @@ def split(term: Term, functor: str) -> list[Term]:
 
 def is_compound(term: Term, functor: str, arity: int) -> bool:
     return type(term) is Compound and term.functor == functor and len(term.arguments) == arity
+
+
+def leaves(top: Term, is_inner: Callable[[Compound], bool]) -> Iterator[Term]:
+    """From left to right, such as the operands of a sum or the goals of a body."""
+    waiting = [top]
+    while waiting:
+        term = waiting.pop()
+        if isinstance(term, Compound) and is_inner(term):
+            waiting += reversed(term.arguments)
+        else:
+            yield term
 
 
 def variables_in(*terms: Term) -> Iterator[Var]:

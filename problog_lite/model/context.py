@@ -1,24 +1,22 @@
 """What a question is asked in: the model, the standing evidence and the options."""
 
 from collections.abc import Iterable, Sequence
-from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError
+from problog_lite.graph.active_paths import Numbering
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Given, Name, Sentence
 from problog_lite.model.blank_rows import without_unreachable_rows
 from problog_lite.model.counterfactuals import refuse_a_counterfactual
 from problog_lite.model.evidence import ConditionedNetwork, Observation, with_event
 from problog_lite.model.model import Model
-from problog_lite.model.tables.events import event_of, event_text
+from problog_lite.model.tables.sentences import event_of, event_text
 from problog_lite.network.events import AllOf, Event, Is, conjuncts, event_variables
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Condition, MissingCPD
-
-Numbering = Literal["nilsson", "russell-norvig"]
 
 
 class Context(Struct, frozen=True):

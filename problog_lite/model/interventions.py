@@ -8,7 +8,7 @@ make every atom uncertain, and what they contributed is then taken out.
 from collections.abc import Iterator
 
 from problog_lite.errors import KBError, Position, Source, raise_all
-from problog_lite.formats.atoms import atom_text, symbol_text
+from problog_lite.formats.atom_spelling import atom_text, symbol_text
 from problog_lite.language.goals import called_atoms
 from problog_lite.language.reading import read_statements
 from problog_lite.language.syntax import Clause
@@ -33,6 +33,7 @@ def causal_network(model: Model, whole: bool = True) -> Network:
             "This program has no ground form that stays right under `do`. Keep it as rules, in a "
             f".kb or .pl file.\nWith every atom open to `do`: {error.message}",
             None if _is_in(error.place, additions) else error.place,
+            error.hint,
         ) from None
     return Network(_without(additions, v) for v in network if not _is_added_choice(v, additions))
 

@@ -19,12 +19,12 @@ from problog_lite.errors import (
     raise_all,
     suggestion,
 )
-from problog_lite.formats import catalogue
+from problog_lite.formats import extensions
 from problog_lite.language.asks import Ask, Query, Statement
 from problog_lite.language.reading import read_statements
-from problog_lite.model.checking import add_all, errors_in
 from problog_lite.model.model import Model
-from problog_lite.model.tables.doubts import doubts
+from problog_lite.model.tables.misreadings import warnings_about
+from problog_lite.model.validation import add_all, errors_in
 
 
 class Loaded(Struct, frozen=True):
@@ -74,30 +74,29 @@ def find(name: files.FilePath, folder: str = "") -> str:
     hint = (
         f" The bundled example is called {stem}." if stem in lessons else suggestion(word, lessons)
     )
-    raise KBError(f"There is no file or example called {word}.{hint}")
+    raise KBError(f"There is no file or example called {word}.{hint}", hint=hint)
 
 
 def read_file(name: files.FilePath, folder: str = "", lenient: bool = False) -> Loaded:
     path = find(name, folder)
-    catalogue.refuse_unread(path)
-    if catalogue.is_foreign(path):
-        imported = catalogue.read(path)
+    extensions.refuse_unread(path)
+    if extensions.is_foreign(path):
+        imported = extensions.read(path)
         return Loaded(Model(imported.network), notes=imported.notes, path=path)
     is_problog = files.extension(path) in (".pl", ".plp", ".problog")
     source = files.read_source(path)
     try:
         return replace(read_text(source, is_problog, lenient), path=path)
     except KBError as error:
-        raise catalogue.with_format_named(error, path) from None
+        raise extensions.with_format_named(error, path) from None
 
 
 def read_text(source: Source, problog_only: bool = False, lenient: bool = False) -> Loaded:
     """If `lenient`, as at the prompt, the model may be half written."""
     analysis = analyze(source, problog_only, lenient)
     raise_all(analysis.errors)
-    model = analysis.model
     asks = tuple(each for each in analysis.statements if isinstance(each, Ask))
-    return Loaded(model, asks, source, doubts(model.statements, model.clauses))
+    return Loaded(analysis.model, asks, source, tuple(map(str, analysis.warnings)))
 
 
 def analyze(source: Source, problog_only: bool = False, lenient: bool = False) -> Analysis:
@@ -122,7 +121,8 @@ def analyze(source: Source, problog_only: bool = False, lenient: bool = False) -
     except KBError as error:
         errors.append(error)
     errors += _repeated_labels(asks)
-    return Analysis(source, tuple(statements), model, tuple(in_order(errors)))
+    warnings = warnings_about(model.statements, model.clauses)
+    return Analysis(source, tuple(statements), model, tuple(in_order(errors)), warnings)
 
 
 def _repeated_labels(asks: tuple[Ask, ...]) -> list[KBError]:

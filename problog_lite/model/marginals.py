@@ -6,7 +6,7 @@ from problog_lite.errors import IncompleteError, KBError
 from problog_lite.exact.numbers import ZERO, Number, brief_text, probability
 from problog_lite.inference.posteriors import posterior
 from problog_lite.language.spelling import name_text
-from problog_lite.model.tables.assembly import Entries, TableDraft
+from problog_lite.model.tables.cpt import Entries, TableDraft
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Variable
 
@@ -26,7 +26,7 @@ def settled(draft: TableDraft, network: Network) -> Variable:
         variable = draft.variable(rows)
         _check_agreement(draft, rows, weights, stated)
     except KBError as error:
-        raise IncompleteError(error.message, error.place or place) from None
+        raise IncompleteError(error.message, error.place or place, error.hint) from None
     return variable
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
+from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -10,13 +11,13 @@ from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Clause, Definition, Name
 from problog_lite.language.terms import Term
-from problog_lite.language.values import Values
+from problog_lite.language.value_lookup import Values
 from problog_lite.model.heads import ruled_among
-from problog_lite.model.names import Names
-from problog_lite.model.tabled import Tabled
+from problog_lite.model.names import NameResolver
+from problog_lite.model.table_variables import TableVariables
 from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.network import Network
-from problog_lite.network.variable import TRUE_FALSE, Role, Rules, Variable
+from problog_lite.network.variable import TRUE, TRUE_FALSE, Role, Rules, Variable
 
 if TYPE_CHECKING:
     from problog_lite.rules.atoms import Atoms, Instance
@@ -43,6 +44,7 @@ class Model:
         self.params: dict[str, syntax.Symbol] = {}
         self.clauses: list[Clause] = []
         self.evidence_clauses: list[Clause] = []
+        self._replacement: Variable | None = None
         self._last: tuple[frozenset[str], Network] | None = None
 
     def add(self, definition: Definition) -> list[str]:
@@ -71,10 +73,16 @@ class Model:
             model.add(definition)
         return model
 
+    def replacing(self, variable: Variable) -> "Model":
+        """The same model, with this variable in place of its namesake."""
+        model = copy(self)
+        model._replacement = variable
+        return model
+
     def check_symbol(self, symbol: syntax.Symbol) -> None:
         if symbol.name not in self.params:
             hint = suggestion(symbol.name, self.params)
-            raise KBError(f"The model has no symbol {symbol.name}.{hint}", symbol.place)
+            raise KBError(f"The model has no symbol {symbol.name}.{hint}", symbol.place, hint)
 
     @cached_property
     def symbols(self) -> Mapping[str, Number]:
@@ -98,14 +106,14 @@ class Model:
         return self.atoms
 
     @cached_property
-    def names(self) -> Names:
+    def names(self) -> NameResolver:
         atoms = self.atoms if self.clauses else None
         queried: list[Term] = [query.heads[0].arguments[0] for query in self.queries]
-        return Names(self._tabled_values(), atoms, queried)
+        return NameResolver(self._tabled_values(), atoms, queried)
 
     @cached_property
-    def tabled(self) -> Tabled:
-        return Tabled(self.statements, self.names, self.symbols)
+    def tabled(self) -> TableVariables:
+        return TableVariables(self.statements, self.names, self.symbols)
 
     @cached_property
     def evidence(self) -> "list[tuple[Instance, Clause]]":
@@ -127,7 +135,16 @@ class Model:
 
         Each variable of `settings` is cut off from its causes and set to that value.
         """
-        network = self._observational([*names, *(settings or ())])
+        settings, variable = settings or {}, self._replacement
+        if variable is None or variable.name in settings:
+            return self._intervened(names, settings)
+        if variable.name not in self.tabled and not self.imported:
+            # Grounding drops rules on the strength of a fact's 0 or 1, unless `do` sets that fact.
+            settings = {**settings, variable.name: TRUE}
+        return self._intervened([*names, variable.name], settings).replacing([variable])
+
+    def _intervened(self, names: Collection[str], settings: Mapping[str, int]) -> Network:
+        network = self._observational([*names, *settings])
         if not settings:
             return network
         fixed = [_set_to(network[name], value) for name, value in settings.items()]
@@ -165,7 +182,7 @@ class Model:
             concerned = network.variables if names is None else network.ancestors(names)
             for name, error in self.tabled.undefined.items():
                 if name in concerned:
-                    raise IncompleteError(error.message, error.place)
+                    raise IncompleteError(error.message, error.place, error.hint)
 
     @cached_property
     def _everything(self) -> tuple[list[str], bool]:

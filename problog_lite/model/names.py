@@ -3,11 +3,11 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from problog_lite.errors import IncompleteError, KBError, suggestion
+from problog_lite.errors import IncompleteError, KBError, did_you_mean, suggestion
 from problog_lite.language.spelling import condition_text
 from problog_lite.language.syntax import Name
 from problog_lite.language.terms import Real, String, Term, constants_in, term_text
-from problog_lite.language.values import Values
+from problog_lite.language.value_lookup import Values
 from problog_lite.network.variable import TRUE_FALSE
 
 if TYPE_CHECKING:
@@ -21,15 +21,13 @@ class UnknownNameError(IncompleteError):
     """Nothing defines or declares this name."""
 
 
-class Names:
+class NameResolver:
     """A name matches exactly, or else by letter case alone where only one name does."""
 
     def __init__(
         self, tabled: dict[str, Values], atoms: "Atoms | None", queried: list[Term]
     ) -> None:
         self.tabled, self.atoms, self._queried = tabled, atoms, queried
-        # What each piece of standing evidence is about. Holding it keeps its id from being reused.
-        self.subjects: dict[int, tuple[object, tuple[bool, frozenset[str]]]] = {}
         self._hinted: set[str] = set()
 
     def lookup(self, mention: Name) -> tuple[str, Values]:
@@ -114,12 +112,12 @@ class Names:
         hint = suggestion(name, [names[0] for names in self._by_case.values()])
         for owner, values in self.tabled.items():
             if name in values and values != TRUE_FALSE:
-                hint = f" Did you mean {condition_text(owner, values, values.index(name))}?"
+                hint = did_you_mean(name, condition_text(owner, values, values.index(name)))
         if self.atoms and not hint:
             functor, arity = (name, 0)
             if mention.term:
                 functor, arity = mention.term.functor, len(mention.term.arguments)
             if (functor, arity) not in self.atoms.program.defined:
-                message = self.atoms.program.undefined_error(functor, arity).message
-                return UnknownNameError(message, mention.place)
-        return UnknownNameError(f"Nothing defines {name}.{hint}", mention.place)
+                error = self.atoms.program.undefined_error(functor, arity)
+                return UnknownNameError(error.message, mention.place, error.hint)
+        return UnknownNameError(f"Nothing defines {name}.{hint}", mention.place, hint)

@@ -10,11 +10,11 @@ from problog_lite.exact.numbers import ONE, ZERO, Number
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate, evaluate_probability
 from problog_lite.language.spelling import condition_text
-from problog_lite.language.values import AS_DIGITS, unclear_order
+from problog_lite.language.value_lookup import AS_DIGITS, unclear_order
 from problog_lite.model.evidence import ConditionedNetwork, Observation, Sensor
 from problog_lite.model.model import Model
-from problog_lite.model.tables.assembly import bad_sum
-from problog_lite.model.tables.events import event_of, event_text
+from problog_lite.model.tables.cpt import bad_sum
+from problog_lite.model.tables.sentences import event_of, event_text
 from problog_lite.network.events import AllOf, Is, indicator
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE, TRUE_FALSE, Condition, Table, Variable

@@ -6,7 +6,6 @@ from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
-from problog_lite.exact.numbers import Number
 from problog_lite.graph.dag import topological_order
 from problog_lite.network.network import Network
 from problog_lite.network.variable import FALSE, TRUE, Role, Rules, Table, Variable
@@ -47,11 +46,3 @@ def _tabulated(head: Variable, network: Network) -> Variable:
         chance = head.cpd.chance(values)
         rows.append((chance, 1 - chance))
     return replace(head, parents=tuple(arcs), arcs=tuple(arcs.values()), cpd=Table(tuple(rows)))
-
-
-# Old names, until their callers are renamed.
-def rows_of(variable: Variable) -> tuple[tuple[Number, ...], ...]:
-    return variable.rows
-
-
-chance_of = Rules.chance

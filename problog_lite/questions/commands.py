@@ -7,14 +7,12 @@ from typing import TypeAlias
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError, suggestion
+from problog_lite.graph.active_paths import Numbering
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Cell, Given, Sentence
-from problog_lite.model.context import Context, Numbering
+from problog_lite.model.context import Context
 from problog_lite.model.model import Model
-from problog_lite.questions.kind import CommandKind, Topic
-from problog_lite.questions.kind import Done as Done
-from problog_lite.questions.show import Listing as Listing
-from problog_lite.questions.show import closing_lines as closing_lines
+from problog_lite.questions.kind import CommandKind, Done, Topic
 
 _NUMBERINGS: dict[str, Numbering] = {"nilsson": "nilsson", "russell-norvig": "russell-norvig"}
 _NAMED_OBSERVATIONS = 12

@@ -1,6 +1,5 @@
 """`draw`: the network as a picture, perhaps with a d-separation proof marked on it."""
 
-from problog_lite.graph.active_paths import arcs_along
 from problog_lite.graph.dag import Graph
 from problog_lite.language import asks
 from problog_lite.model.context import Context
@@ -103,7 +102,7 @@ def _node_marks(proof: Independence) -> dict[str, dict[str, State]]:
 def _arc_states(proof: Independence) -> dict[tuple[str, str], State]:
     states: dict[tuple[str, str], State] = {}
     for path in proof.paths:
-        for arc in arcs_along(proof.graph, path.nodes):
+        for arc in proof.graph.arcs_along(path.nodes):
             states.setdefault(arc, "open" if path.is_open else "blocked")
     return states
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 from problog_lite.exact.numbers import Number
 from problog_lite.language import asks
 from problog_lite.language.syntax import Given
-from problog_lite.language.values import Values
+from problog_lite.language.value_lookup import Values
 
 if TYPE_CHECKING:
     from problog_lite.exact.solutions import Solution

@@ -60,7 +60,8 @@ def disjoint_sets(graph: Graph, *groups: Iterable[str]) -> list[tuple[str, ...]]
 
 def observable(graph: Graph, name: str) -> str:
     if name not in graph.parents:
-        raise KBError(f"There is no variable {name}.{suggestion(name, graph.named)}")
+        hint = suggestion(name, graph.named)
+        raise KBError(f"There is no variable {name}.{hint}", hint=hint)
     if name in graph.selected:
         raise KBError(f"{name} is selected, so it is always given and cannot be asked about.")
     if name in graph.latent:

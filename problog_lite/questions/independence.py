@@ -15,7 +15,7 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import KBError
 from problog_lite.graph.active_paths import Numbering, Path, paths
-from problog_lite.graph.d_separation import separated
+from problog_lite.graph.d_separation import d_separated
 from problog_lite.graph.dag import Graph
 from problog_lite.language import asks, syntax
 from problog_lite.model.context import Context
@@ -159,7 +159,7 @@ def prove(
 ) -> Independence:
     xs, ys, given = disjoint_sets(graph, xs, ys, (n for n in given if n not in graph.selected))
     given = graph.with_selected(given)
-    return Independence(graph, xs, ys, given, separated(graph, xs, ys, given), numbering)
+    return Independence(graph, xs, ys, given, d_separated(graph, xs, ys, given), numbering)
 
 
 def graph_notes(graph: Graph, context: Context) -> tuple[str, ...]:

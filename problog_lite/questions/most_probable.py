@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from problog_lite.exact.expressions import to_sympy
 from problog_lite.exact.numbers import Number
-from problog_lite.inference.elimination.mpe import most_probable
+from problog_lite.inference.posteriors import most_probable
 from problog_lite.language.syntax import Given, Name
 from problog_lite.model.context import Context
 from problog_lite.model.evidence import ConditionedNetwork

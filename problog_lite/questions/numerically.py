@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
-from importlib import import_module
 from itertools import islice
 from math import prod
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -13,12 +11,11 @@ from msgspec.structs import replace
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number, exact_text
-from problog_lite.graph.d_separation import separated
+from problog_lite.graph.d_separation import d_separated
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text, probability_text
 from problog_lite.model.context import Context
 from problog_lite.model.evidence import ConditionedNetwork, Observation, with_event
-from problog_lite.network.entries import symbols_in
 from problog_lite.network.events import event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer, Json
@@ -125,7 +122,7 @@ def by_the_numbers(
     conditioned = _conditioned_on(network, sentences, context)
     pins_values = all(name in conditioned.observed for each in about for name in each)
     known = {*given, *conditioned.observed}.difference(xs, ys)
-    is_separated = pins_values and separated(conditioned.network.graph, xs, ys, known)
+    is_separated = pins_values and d_separated(conditioned.network.graph, xs, ys, known)
     fixed = tuple(observation.text for observation in conditioned.observations)
     on_joint = bool(graph.joints_among(names))
     answer = NumericIndependence(xs, ys, given, fixed, is_separated, on_joint=on_joint)
@@ -134,7 +131,7 @@ def by_the_numbers(
         return answer
     if on_joint and not is_separated:
         answer = replace(answer, notes=(_BY_THE_NUMBERS,))
-    return _tested(replace(answer, symbols=symbols_in(network)), conditioned)
+    return _tested(replace(answer, symbols=network.symbols), conditioned)
 
 
 def _conditioned_on(
@@ -185,12 +182,6 @@ def _conditions(network: Network, names: NodeNames, position: int) -> NodeNames:
 
 def _side_text(names: NodeNames) -> str:
     return names[0] if len(names) == 1 else f"{{{', '.join(names)}}}"
-
-
-def __getattr__(name: str) -> Any:  # Handover.
-    if name != "JointIndependence":
-        raise AttributeError(name)
-    return import_module("problog_lite.questions.independence").JointIndependence
 
 
 NUMERICALLY = QuestionKind(

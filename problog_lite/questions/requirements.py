@@ -12,7 +12,6 @@ from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate
 from problog_lite.model.context import Context
 from problog_lite.model.model import Model
-from problog_lite.network.entries import entries
 from problog_lite.network.events import event_variables
 from problog_lite.network.variable import Role
 from problog_lite.questions.probabilities import probability_of
@@ -53,7 +52,9 @@ def _of_model(model: Model, asked: list[str]) -> Iterator[Requirement]:
     for variable in model.whole(asked):
         subject = "a disjunction" if variable.role is Role.CHOICE else variable.name
         if not variable.from_joint:
-            for number in dict.fromkeys(e for e in entries(variable) if isinstance(e, Formula)):
+            for number in dict.fromkeys(
+                e for e in variable.cpd.entries() if isinstance(e, Formula)
+            ):
                 yield from _of_chance(number, f"a probability of {subject}")
 
 
@@ -84,7 +85,7 @@ def _of_side(side: syntax.Expression, context: Context) -> Iterator[Requirement]
             for sensor in conditioned.sensors:
                 for number in sensor.numbers:
                     yield Requirement(number, ">=", f"the {sensor.kind} would be negative")
-                for number in entries(conditioned.network[sensor.name]):
+                for number in conditioned.network[sensor.name].cpd.entries():
                     yield from _of_denominator(number, f"the {sensor.kind} would be impossible")
 
 

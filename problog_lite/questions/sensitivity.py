@@ -4,7 +4,6 @@ This is one-way sensitivity analysis with proportional covariation, whose result
 two linear functions (Castillo, Gutiérrez and Hadi, 1997; Coupé and van der Gaag, 2002).
 """
 
-from collections.abc import Collection, Mapping
 from fractions import Fraction
 from itertools import chain, count
 from typing import TYPE_CHECKING
@@ -19,10 +18,7 @@ from problog_lite.inference import posteriors
 from problog_lite.language import syntax
 from problog_lite.language.spelling import condition_text, probability_text
 from problog_lite.model.context import Context
-from problog_lite.model.model import Model
 from problog_lite.network.events import Is, conjuncts, event_variables
-from problog_lite.network.network import Network
-from problog_lite.network.tabulation import chance_of, rows_of
 from problog_lite.network.variable import Rules, Table, Variable
 from problog_lite.questions.answer import Answer, Json
 from problog_lite.questions.expected import ExpectedNumber
@@ -90,22 +86,6 @@ class _Entry(Struct, frozen=True):
     text: str
 
 
-class _Altered(Model):
-    """A model with one variable's table changed."""
-
-    def __init__(self, model: Model, variable: Variable) -> None:
-        self.__dict__.update(model.__dict__)
-        self._variable = variable
-
-    def network(self, names: Collection[str], settings: Mapping[str, int] | None = None) -> Network:
-        name, settings = self._variable.name, settings or {}
-        if name in settings:
-            return super().network(names, settings)
-        # Grounding drops rules on the strength of a fact's 0 or 1, unless `do` sets that fact.
-        loosened = {} if name in self.tabled or self.imported else {name: 0}
-        return super().network([*names, name], {**settings, **loosened}).replacing([self._variable])
-
-
 def answer_sensitivity(
     context: Context, probability: syntax.Probability, written: syntax.Probability
 ) -> Sensitivity:
@@ -116,12 +96,12 @@ def answer_sensitivity(
     entry = _entry(written, context)
     names = chain("xt", (f"x{index}" for index in count(1)))
     name = next(each for each in names if each not in context.model.params)
-    model = _Altered(context.model, _varied(entry, symbol(name)))
+    model = context.model.replacing(_varied(entry, symbol(name)))
     altered = replace(context, model=model, exact=True)
     event = context.event(probability.events)
     conditioned = altered.conditioned(event_variables(event), probability.givens)
     number = conditioned.probability(event)
-    present = rows_of(entry.variable)[entry.row][entry.value]
+    present = entry.variable.rows[entry.row][entry.value]
     now: Number | None
     try:
         now = probability_of(probability, replace(context, exact=True))
@@ -166,13 +146,13 @@ def _with_table(variable: Variable, written: syntax.Probability) -> Variable:
         )
     if not isinstance(variable.cpd, Rules):
         return variable
-    chance = chance_of(variable.cpd, {})
+    chance = variable.cpd.chance({})
     return replace(variable, cpd=Table(((chance, 1 - chance),)))
 
 
 def _varied(entry: _Entry, symbol: Number) -> Variable:
     """The entry becomes the symbol, and the rest of its row keeps its proportions."""
-    rows = list(rows_of(entry.variable))
+    rows = list(entry.variable.rows)
     old = rows[entry.row]
     rest = 1 - old[entry.value]
     if len(old) != 2 and not rest:

@@ -8,8 +8,8 @@ from problog_lite.errors import KBError, raise_all
 from problog_lite.exact.numbers import brief_text
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import evaluate
-from problog_lite.model.checking import errors_in
 from problog_lite.model.context import Context
+from problog_lite.model.validation import errors_in
 
 
 def bound(bindings: Sequence[tuple[syntax.Symbol, syntax.Expression]], context: Context) -> Context:
@@ -31,5 +31,7 @@ def bound(bindings: Sequence[tuple[syntax.Symbol, syntax.Expression]], context: 
     before = {(error.place, error.message) for error in errors_in(context.model)}
     if errors := [e for e in errors_in(model) if (e.place, e.message) not in before]:
         given = ", ".join(f"{name} = {brief_text(value)}" for name, value in values.items())
-        raise_all(KBError(f"With {given}: {error.message}", error.place) for error in errors)
+        raise_all(
+            KBError(f"With {given}: {error.message}", error.place, error.hint) for error in errors
+        )
     return replace(context, model=model)

@@ -8,7 +8,7 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Position
 from problog_lite.exact.numbers import Number, exact_text, written_text
 from problog_lite.inference.lowering import VETO
-from problog_lite.inference.proofs import Proof, ProofSearch, Use
+from problog_lite.inference.proofs import Proof, ProofSearch, ProofStep
 from problog_lite.language.spelling import condition_text
 from problog_lite.language.syntax import Name
 from problog_lite.model.context import Context
@@ -112,7 +112,7 @@ def _derivation(proof: Proof, network: Network) -> MinimalProof:
     return MinimalProof(tuple(_clause(use, uses, network) for use in shown), proof.probability)
 
 
-def _clause(use: Use, uses: dict[str, Use], network: Network) -> GroundClause:
+def _clause(use: ProofStep, uses: dict[str, ProofStep], network: Network) -> GroundClause:
     """The rule as it was written: its choice as its chance, and the branch taken for each `;`."""
     chance, body = use.cause.chance, []
     waiting = list(reversed(use.cause.body))

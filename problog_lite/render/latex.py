@@ -120,7 +120,7 @@ def _width(cell: Inline | Bar) -> int:
 
 
 def _picture(figure: Figure) -> str:
-    from problog_lite.render.pictures.terminal import arc_list
+    from problog_lite.render.pictures.text_drawing import arc_list
     from problog_lite.render.pictures.tikz import tikz_text
 
     if not figure.is_within(_LEGIBLE_NODES, _LEGIBLE_ARCS):

@@ -12,7 +12,7 @@ from problog_lite.render.parts import part_text
 from problog_lite.render.pictures.dot import svg_text
 from problog_lite.render.pictures.figure import Figure
 from problog_lite.render.pictures.mermaid import mermaid_text
-from problog_lite.render.pictures.terminal import terminal_text
+from problog_lite.render.pictures.text_drawing import terminal_text
 from problog_lite.render.tex_math import Notation
 from problog_lite.render.text import printable, with_shortening_note
 

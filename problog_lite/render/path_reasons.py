@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from problog_lite.graph.active_paths import Junction, Path, arcs_along
+from problog_lite.graph.active_paths import Junction, Path
 from problog_lite.graph.dag import Graph
 from problog_lite.render.document import Line, line
 from problog_lite.render.nodes import node_text, path_math, shortened_list
@@ -61,7 +61,7 @@ def _reason(graph: Graph, junction: Junction) -> str:
 
 def _citation(graph: Graph, nodes: Sequence[str], cited: set[str], noun: str = "arcs") -> str:
     """The lines that made the arcs between these nodes, but for those already `cited`."""
-    places = (graph.parents[child][parent] for parent, child in arcs_along(graph, nodes))
+    places = (graph.parents[child][parent] for parent, child in graph.arcs_along(nodes))
     fresh = [text for text in dict.fromkeys(map(str, filter(None, places))) if text not in cited]
     cited.update(fresh)
     return f"{noun} from {shortened_list(fresh)}" if fresh else ""

@@ -63,7 +63,7 @@ def printable(text: str, terminal: Terminal = PLAIN) -> str:
 
 def _block_lines(block: Block, column: int, terminal: Terminal) -> list[str]:
     if isinstance(block, Picture):
-        from problog_lite.render.pictures.terminal import terminal_text
+        from problog_lite.render.pictures.text_drawing import terminal_text
 
         return [printable(terminal_text(block.figure, terminal.unicode), terminal)]
     if isinstance(block, Verbatim):

@@ -3,21 +3,16 @@
 from collections.abc import Sequence
 from functools import cached_property
 
-from problog_lite.errors import IncompleteError, KBError, suggestion
+from problog_lite.errors import IncompleteError, KBError, did_you_mean, suggestion
 from problog_lite.language.arithmetic import Symbols
+from problog_lite.language.goals import goals_in
 from problog_lite.language.syntax import Clause, Span
 from problog_lite.language.terms import Compound, Term, Var, constants_in, term_text
 from problog_lite.network.variable import spelled_truth, true_index
 from problog_lite.rules.builtins import Indicator
-from problog_lite.rules.compiled import place_of
 from problog_lite.rules.model_variables import ModelVariables, indicator_of, name_of, value_term
-from problog_lite.rules.occurrences import (
-    EQUALITIES,
-    Occurrences,
-    is_comparison,
-    is_control,
-    leaves,
-)
+from problog_lite.rules.occurrences import EQUALITIES, Occurrences, is_comparison
+from problog_lite.rules.predicates import place_of
 from problog_lite.rules.unification import Arguments, is_ground, substituted
 
 _TRUTH_WORDS = frozenset({"true", "false", "yes", "no"})
@@ -64,10 +59,12 @@ class Ambiguities:
             word = each.name.lower()
             is_lone_word = seen.counts[each] == 1 and word[1:].isalpha() and each.name.istitle()
             if is_lone_word and (word in self._data or word in self.variables.tabled):
+                hint = did_you_mean(each.name, word)
                 raise KBError(
-                    f"{each.name} is a logic variable, which matches anything. Did you mean "
-                    f"{word}? For anything at all, write _.",
+                    f"{each.name} is a logic variable, which matches anything."
+                    f"{hint} For anything at all, write _.",
                     place_of(each.name, span),
+                    hint,
                 )
 
     def refuse_a_value_as_logic_variable(
@@ -143,7 +140,7 @@ class Ambiguities:
                 name = name_of(operand)
                 hint = suggestion(name, [*self.variables.names(), *heads])
                 place = place_of(indicator_of(operand)[0], span)
-                raise IncompleteError(f"Nothing defines {name}.{hint}", place)
+                raise IncompleteError(f"Nothing defines {name}.{hint}", place, hint)
 
     def _is_stray(self, operand: Var, other: Term, seen: Occurrences) -> bool:
         name = operand.name
@@ -228,8 +225,7 @@ class Ambiguities:
     def _arguments(self) -> set[Term]:
         """The constants that a logic variable can be bound to, or be compared with."""
         terms = list(self._data)
-        bodies = [clause.body for clause in self.clauses if clause.body is not None]
-        for goal in (goal for body in bodies for goal in leaves(body, is_control)):
+        for goal in (goal for clause in self.clauses for goal in goals_in(clause)):
             if isinstance(goal, Compound) and not is_comparison(goal):
                 terms += goal.arguments
             elif isinstance(goal, Compound) and self._is_logic_variable(goal.arguments[0]):

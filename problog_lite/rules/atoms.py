@@ -21,10 +21,10 @@ from problog_lite.network.variable import (
     rule_head,
     spelled_truth,
 )
-from problog_lite.rules.calls import Call, Solution
-from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
-from problog_lite.rules.ground_network import Exporter, solution_text
+from problog_lite.rules.calls import Call, CallAnswer
+from problog_lite.rules.ground_network import GroundProgram, solution_text
 from problog_lite.rules.grounding import Grounder
+from problog_lite.rules.predicates import Goal, Predicate, Rule, place_of
 from problog_lite.rules.program import Atom, Program
 from problog_lite.rules.unification import Arguments, fresh_copy, is_ground, resolved, unify
 
@@ -68,7 +68,7 @@ class Atoms:
     def variables(self, names: Iterable[str], reach: Callable[[str], list[str]]) -> list[Variable]:
         """These atoms and all that they rest on. `reach` takes in each table's variable among
         that, and gives back the atoms that the table needs in turn."""
-        exporter, waiting, own = Exporter(), list(names), {}
+        exporter, waiting, own = GroundProgram(), list(names), {}
         while waiting or exporter.outside:
             if not waiting:
                 waiting += reach(exporter.outside.pop())
@@ -149,7 +149,7 @@ class Atoms:
             names += [self.want(head.functor, s.arguments) for s in found if s.is_ground]
         return list(dict.fromkeys(names)), complete
 
-    def _listed(self, head: Head, trial: Grounder) -> list[Solution]:
+    def _listed(self, head: Head, trial: Grounder) -> list[CallAnswer]:
         predicate = self.program.predicate(head.functor, len(head.arguments))
         return list(trial.solve(predicate, head.arguments).solutions.values())
 
@@ -189,7 +189,7 @@ class Atoms:
         self.wanted[name] = (predicate, asked, answer)
         return name
 
-    def _stand_in(self, name: str, exporter: Exporter) -> Variable | None:
+    def _stand_in(self, name: str, exporter: GroundProgram) -> Variable | None:
         """Export an atom. Where that gives no variable of this name, here is one."""
         solution = self._solution(name)
         condition = exporter.add(solution) if solution else None
@@ -199,7 +199,7 @@ class Atoms:
         role = Role.NAMED if name == atom_name(predicate.functor, answer) else Role.HELPER
         return rule_head(name, _causes(condition), role=role)
 
-    def _solution(self, name: str) -> Solution | None:
+    def _solution(self, name: str) -> CallAnswer | None:
         predicate, asked, answer = self.wanted[name]
         return self._solve(predicate, asked).solutions.get(answer)
 

@@ -8,7 +8,7 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.terms import CONS, EMPTY_LIST, Var, make_list, split
-from problog_lite.rules.evaluation import as_term, evaluate
+from problog_lite.rules.prolog_arithmetic import as_term, evaluate
 from problog_lite.rules.unification import Arguments, Bindings, fresh_variable, resolved, unify
 
 Indicator = tuple[str, int]

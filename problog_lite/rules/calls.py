@@ -5,11 +5,11 @@ from typing import NamedTuple, TypeAlias
 from problog_lite.exact.numbers import Number
 from problog_lite.language.terms import Compound, variables_in
 from problog_lite.network.variable import Condition
-from problog_lite.rules.compiled import Predicate, Rule
+from problog_lite.rules.predicates import Predicate, Rule
 from problog_lite.rules.unification import Arguments, Bindings, resolved
 
 # What a ground body needs: an answer to hold, all of a call's answers to fail, or a table's value.
-Premise: TypeAlias = "Solution | Call | Condition"
+Premise: TypeAlias = "CallAnswer | Call | Condition"
 
 # Certain atoms over larger terms than this, such as long lists, are left out of the network.
 _SHOWN_SIZE = 60
@@ -22,7 +22,7 @@ class Derivation(NamedTuple):
     chances: tuple[Number, ...] = ()
 
 
-class Solution:
+class CallAnswer:
     """One answer to a call, with every way to derive it."""
 
     __slots__ = ("arguments", "call", "derivations", "is_certain", "is_ground", "vetoes")
@@ -53,7 +53,7 @@ class Call:
 
     def __init__(self, predicate: Predicate, arguments: Arguments, is_ground: bool) -> None:
         self.predicate, self.arguments, self.is_ground = predicate, arguments, is_ground
-        self.solutions: dict[Arguments, Solution] = {}
+        self.solutions: dict[Arguments, CallAnswer] = {}
         self.consumers: list[tuple[Frame, Arguments]] = []
         self.callees: list[Call] = []
         self.negations: list[Negation] = []  # Its bodies that wait at a `\+`.
@@ -75,7 +75,7 @@ class Negation:
 
 
 def is_certain(premise: Premise) -> bool:
-    return type(premise) is Solution and premise.is_certain
+    return type(premise) is CallAnswer and premise.is_certain
 
 
 def note_an_early_test(call: Call, tested: Arguments, bindings: Bindings) -> None:

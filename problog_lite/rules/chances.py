@@ -9,7 +9,7 @@ from problog_lite.exact.numbers import ZERO, Number, brief_text, probability
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.syntax import Clause
 from problog_lite.language.terms import Compound, Real, Term
-from problog_lite.rules.evaluation import evaluate_chance
+from problog_lite.rules.prolog_arithmetic import evaluate_chance
 from problog_lite.rules.unification import Bindings
 
 

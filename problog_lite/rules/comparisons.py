@@ -8,21 +8,16 @@ from itertools import count
 
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.clauses import as_atom
+from problog_lite.language.goals import is_control
 from problog_lite.language.syntax import Clause
-from problog_lite.language.terms import Compound, Real, Term, Var, chain, split, term_text
-from problog_lite.language.values import true_value, value_index
+from problog_lite.language.terms import Compound, Real, Term, Var, chain, leaves, split, term_text
+from problog_lite.language.value_lookup import true_value, value_index
 from problog_lite.rules import value_tests
 from problog_lite.rules.ambiguities import Ambiguities
-from problog_lite.rules.compiled import place_of
-from problog_lite.rules.evaluation import is_operation
 from problog_lite.rules.model_variables import ModelVariables, indicator_of, name_of, value_term
-from problog_lite.rules.occurrences import (
-    EQUALITIES,
-    Occurrences,
-    is_comparison,
-    is_control,
-    leaves,
-)
+from problog_lite.rules.occurrences import EQUALITIES, Occurrences, is_comparison
+from problog_lite.rules.predicates import place_of
+from problog_lite.rules.prolog_arithmetic import is_operation
 from problog_lite.rules.unification import is_ground, substituted
 
 
@@ -108,7 +103,9 @@ class Comparisons:
         left, right = goal.arguments
         holds = EQUALITIES[goal.functor]
         for operand, other in ((left, right), (right, left)):
-            if self._is_sum(operand) and any(map(self._is_quantity, (other, *leaves(operand)))):
+            if self._is_sum(operand) and any(
+                map(self._is_quantity, (other, *leaves(operand, is_operation)))
+            ):
                 if holds and isinstance(other, Var) and not self._is_quantity(other):
                     return self._arithmetic("is", other, operand)
                 return self._arithmetic("=:=" if holds else "=\\=", left, right)
@@ -139,7 +136,7 @@ class Comparisons:
         return value_tests.group(tests)
 
     def _arithmetic(self, sign: str, left: Term, right: Term) -> Term:
-        operands = [*leaves(left), *leaves(right)]
+        operands = [*leaves(left, is_operation), *leaves(right, is_operation)]
         quantities: dict[Term, Term] = {
             each: self._local() for each in operands if self._is_operand(each)
         }
@@ -221,7 +218,7 @@ class Comparisons:
             if not (hint or self.variables.is_numeric(variable)):
                 raise
             message = f"{word} is neither a variable nor a value of {name}.{hint}"
-            raise IncompleteError(message, error.place) from None
+            raise IncompleteError(message, error.place, hint) from None
 
     def _local(self) -> Var:
         return value_tests.local_variable(next(self._numbers))
@@ -231,7 +228,7 @@ class Comparisons:
         if is_ground(term) and not (name in self.variables.tabled or self.variables.is_head(term)):
             hint = suggestion(name, self.variables.tabled)
             place = place_of(indicator_of(term)[0], self.span)
-            raise IncompleteError(f"Nothing defines {name}.{hint}", place)
+            raise IncompleteError(f"Nothing defines {name}.{hint}", place, hint)
 
     def _refuse_a_missing_value(self, goal: Term) -> None:
         """Only a true/false variable can be a goal by itself."""

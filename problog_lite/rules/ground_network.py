@@ -17,26 +17,26 @@ from problog_lite.network.variable import (
     Variable,
     rule_head,
 )
-from problog_lite.rules.calls import Call, Derivation, Premise, Solution
+from problog_lite.rules.calls import Call, CallAnswer, Derivation, Premise
 from problog_lite.rules.unification import Arguments, resolved
 
 _Instance = tuple[Span, Arguments]  # A clause, by where it stands, and its ground instance.
 _Body = tuple[Derivation, tuple[Condition, ...]]
 
 
-class Exporter:
+class GroundProgram:
     """Gathers answers and all that they rest on. `outside` lists the tables' variables among it."""
 
     def __init__(self) -> None:
         self.outside: list[str] = []
-        self._conditions: dict[Solution, Condition] = {}
+        self._conditions: dict[CallAnswer, Condition] = {}
         self._heads: dict[str, tuple[Role, list[_Body], list[_Body]]] = {}
-        self._unread: list[tuple[str, Solution]] = []
+        self._unread: list[tuple[str, CallAnswer]] = []
         self._uses: Counter[_Instance] = Counter()
         self._choices: dict[_Instance, Variable] = {}
         self._choice_names: set[str] = set()
 
-    def add(self, solution: Solution) -> Condition:
+    def add(self, solution: CallAnswer) -> Condition:
         """The condition under which this answer holds."""
         condition = self._condition(solution)
         while self._unread:
@@ -54,12 +54,12 @@ class Exporter:
         ]
         return [*self._choices.values(), *heads]
 
-    def _condition(self, solution: Solution) -> Condition:
+    def _condition(self, solution: CallAnswer) -> Condition:
         if (known := self._conditions.get(solution)) is None:
             known = self._conditions[solution] = self._new_condition(solution)
         return known
 
-    def _new_condition(self, solution: Solution) -> Condition:
+    def _new_condition(self, solution: CallAnswer) -> Condition:
         call = solution.call
         for derivation in solution.derivations:
             if (condition := derivation.rule.stands_for) is not None:
@@ -79,7 +79,7 @@ class Exporter:
             self._unread.append((name, solution))
         return Condition(name, TRUE)
 
-    def _bodies(self, solution: Solution, role: Role) -> Iterator[_Body]:
+    def _bodies(self, solution: CallAnswer, role: Role) -> Iterator[_Body]:
         for derivation in solution.derivations:
             body = [c for premise in derivation.premises for c in self._premise(premise)]
             if derivation.chances:
@@ -89,7 +89,7 @@ class Exporter:
             yield derivation, tuple(body)
 
     def _premise(self, premise: Premise) -> list[Condition]:
-        if isinstance(premise, Solution):
+        if isinstance(premise, CallAnswer):
             return [self._condition(premise)]
         if isinstance(premise, Call):
             found = map(self._condition, premise.solutions.values())
@@ -127,7 +127,7 @@ class Exporter:
         return Variable(name, tuple(values), (), Table((row,)), place, role=Role.CHOICE)
 
 
-def solution_text(solution: Solution) -> str:
+def solution_text(solution: CallAnswer) -> str:
     return atom_name(solution.call.predicate.functor, solution.arguments)
 
 
@@ -145,6 +145,6 @@ def _key(derivation: Derivation) -> _Instance:
     return derivation.rule.clause.span, derivation.instance
 
 
-def _first_clause(solution: Solution) -> Position | None:
+def _first_clause(solution: CallAnswer) -> Position | None:
     clauses = [each.rule.clause for each in solution.derivations if each.rule.clause]
     return clauses[0].span.place if clauses else None

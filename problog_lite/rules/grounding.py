@@ -24,17 +24,17 @@ from problog_lite.network.variable import TRUE, Condition
 from problog_lite.rules.builtins import ORDER_SENSITIVE, Builtin
 from problog_lite.rules.calls import (
     Call,
+    CallAnswer,
     Derivation,
     Frame,
     Negation,
     Premise,
-    Solution,
     is_certain,
     mark_order_sensitive,
     note_an_early_test,
 )
 from problog_lite.rules.chances import chances_of
-from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
+from problog_lite.rules.predicates import Goal, Predicate, Rule, place_of
 from problog_lite.rules.program import Atom, Program
 from problog_lite.rules.unification import (
     Arguments,
@@ -59,7 +59,7 @@ class Grounder:
         self.program = program
         self.forced = forced or {}  # The atoms that `do` takes from their rules, with their names.
         self._calls: dict[tuple[Predicate, Arguments], Call] = {}
-        self._work: list[tuple[Frame, Arguments, Solution | None]] = []
+        self._work: list[tuple[Frame, Arguments, CallAnswer | None]] = []
         self._waiting: list[Negation] = []
         self._most_atoms = most_atoms or limits.GROUND_ATOMS
         self._most_steps = self._most_atoms * limits.GROUNDING_STEPS // limits.GROUND_ATOMS
@@ -92,7 +92,7 @@ class Grounder:
                 self._work.append(((call, rule, 0, bindings, ()), (), None))
         return call
 
-    def _resume(self, frame: Frame, asked: Arguments, solution: Solution | None) -> None:
+    def _resume(self, frame: Frame, asked: Arguments, solution: CallAnswer | None) -> None:
         """Run a body on from where it stopped, until it ends, fails or must wait again."""
         call, rule, position, bindings, premises = frame
         self._spend(1)
@@ -189,8 +189,8 @@ class Grounder:
         chances = rule.chances or chances_of(rule.clause, bindings, self.program.symbols)
         return Derivation(rule, premises, instance, chances)
 
-    def _new_solution(self, call: Call, arguments: Arguments, ground: bool) -> Solution:
-        solution = call.solutions[arguments] = Solution(call, arguments, ground)
+    def _new_solution(self, call: Call, arguments: Arguments, ground: bool) -> CallAnswer:
+        solution = call.solutions[arguments] = CallAnswer(call, arguments, ground)
         if not call.is_ground:
             self._count(arguments)
         call.is_general |= not ground

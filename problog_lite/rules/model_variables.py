@@ -10,7 +10,7 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import read_decimal
 from problog_lite.language.clauses import as_atom
 from problog_lite.language.terms import Real, Term, Var, atom_name, term_text
-from problog_lite.language.values import Values, value_index
+from problog_lite.language.value_lookup import Values, value_index
 from problog_lite.network.variable import TRUE_FALSE
 from problog_lite.rules.builtins import Indicator
 from problog_lite.rules.unification import Arguments, is_ground

@@ -1,14 +1,21 @@
 """Where each capitalised name stands in a clause, which is what tells its meaning."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
 from functools import reduce
 from operator import or_
 
-from problog_lite.language.clauses import negated_operand
+from problog_lite.language.goals import is_control
 from problog_lite.language.syntax import Clause
-from problog_lite.language.terms import Compound, Term, Var, is_compound, split, variables_in
-from problog_lite.rules.evaluation import is_operation
+from problog_lite.language.terms import (
+    Compound,
+    Term,
+    Var,
+    is_compound,
+    leaves,
+    split,
+    variables_in,
+)
+from problog_lite.rules.prolog_arithmetic import is_operation
 
 EQUALITIES = {"=": True, "==": True, "\\=": False, "\\==": False}
 ARITHMETIC = frozenset({"is", "<", ">", "=<", ">=", "=:=", "=\\="})
@@ -56,27 +63,10 @@ class Occurrences:
             if goal.functor in EQUALITIES and isinstance(operand, Var):
                 self.equalities.setdefault(operand, []).append((goal.functor, other))
                 continue
-            for leaf in leaves(operand):
+            for leaf in leaves(operand, is_operation):
                 found = self.in_arithmetic if isinstance(leaf, Var) else self.arguments
                 found.update(variables_in(leaf))
 
 
-def is_control(term: Compound) -> bool:
-    """Whether the term's arguments are goals."""
-    is_joined = len(term.arguments) == 2 and term.functor in (",", ";")
-    return is_joined or is_compound(term, "+", 1) or negated_operand(term) is not None
-
-
 def is_comparison(term: Compound) -> bool:
     return len(term.arguments) == 2 and (term.functor in EQUALITIES or term.functor in ARITHMETIC)
-
-
-def leaves(expression: Term, is_inner: Callable[[Compound], bool] = is_operation) -> Iterator[Term]:
-    """The operands of a piece of arithmetic, or with `is_control`, the goals of a body."""
-    waiting = [expression]
-    while waiting:
-        term = waiting.pop()
-        if isinstance(term, Compound) and is_inner(term):
-            waiting += reversed(term.arguments)
-        else:
-            yield term

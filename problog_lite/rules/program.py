@@ -7,6 +7,7 @@ from functools import cache, cached_property
 from problog_lite.errors import IncompleteError, KBError, Source, suggestion
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.clauses import as_atom, negated_operand
+from problog_lite.language.goals import goals_in, is_control
 from problog_lite.language.reading import read_statements
 from problog_lite.language.syntax import Clause, Directive, Head, Span
 from problog_lite.language.terms import (
@@ -15,6 +16,7 @@ from problog_lite.language.terms import (
     Var,
     constants_in,
     is_compound,
+    leaves,
     split,
     term_text,
     variables_in,
@@ -25,9 +27,9 @@ from problog_lite.rules.ambiguities import Ambiguities
 from problog_lite.rules.builtins import BUILTINS, Indicator
 from problog_lite.rules.chances import chances_of
 from problog_lite.rules.comparisons import Comparisons
-from problog_lite.rules.compiled import Goal, Predicate, Rule, place_of
 from problog_lite.rules.model_variables import ModelVariables, TableVariable, value_term
-from problog_lite.rules.occurrences import Occurrences, is_comparison, is_control, leaves
+from problog_lite.rules.occurrences import Occurrences, is_comparison
+from problog_lite.rules.predicates import Goal, Predicate, Rule, place_of
 from problog_lite.rules.unification import Arguments
 from problog_lite.rules.value_tests import ValueTests
 
@@ -89,7 +91,7 @@ class Program:
         """The clause's body, with each comparison of a model variable made a test of its value."""
         if clause.body is None or self._problog_only:
             return clause.body
-        goals = [goal for goal in leaves(clause.body, is_control) if isinstance(goal, Compound)]
+        goals = [goal for goal in goals_in(clause) if isinstance(goal, Compound)]
         is_plain = all(goal.is_ground and not is_comparison(goal) for goal in goals)
         if is_plain and not self.variables.tabled:
             return clause.body
@@ -117,7 +119,7 @@ class Program:
         hint = f" Did you mean {functor}/{others[0]}?" if others else ""
         hint = hint or suggestion(functor, [name for name, _ in self.defined])
         name = f"{functor}/{arity}" if arity or others else functor
-        return IncompleteError(f"Nothing defines {name}.{hint}")
+        return IncompleteError(f"Nothing defines {name}.{hint}", hint=hint)
 
     @cached_property
     def constants(self) -> set[Term]:

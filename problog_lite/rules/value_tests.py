@@ -14,8 +14,8 @@ from problog_lite.language.terms import (
 )
 from problog_lite.network.variable import TRUE_FALSE, Condition, true_index
 from problog_lite.rules.builtins import Indicator
-from problog_lite.rules.compiled import Goal, Predicate, Rule
 from problog_lite.rules.model_variables import ModelVariables, indicator_of, name_of, value_term
+from problog_lite.rules.predicates import Goal, Predicate, Rule
 from problog_lite.rules.unification import (
     Arguments,
     Bindings,

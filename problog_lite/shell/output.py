@@ -16,7 +16,7 @@ from problog_lite.questions.answer import Answer
 from problog_lite.questions.kind import Done
 from problog_lite.render.text import Terminal, printable
 
-Form = Literal["text", "json", "latex"]
+OutputForm = Literal["text", "json", "latex"]
 OK, CHECK_FAILED, BAD_INPUT = 0, 1, 2
 
 _SECONDS_WORTH_A_BAR = 1.0
@@ -25,7 +25,7 @@ _SECONDS_WORTH_A_BAR = 1.0
 class Output:
     """Prints what it is given, and keeps the exit status that all of it adds up to."""
 
-    def __init__(self, form: Form = "text") -> None:
+    def __init__(self, form: OutputForm = "text") -> None:
         self.form = form
         self.status = OK
         is_colourful = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"

@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import Number
-from problog_lite.inference.elimination import ordering
+from problog_lite.inference.elimination.ordering import InteractionGraph
 from problog_lite.steps.equations import (
     FactorTerm,
     ProbabilityTerm,
@@ -93,8 +93,7 @@ class _Elimination:
         sizes = [self.exercise.size([name]) for name in names]
         scopes = [tuple(map(self.position.__getitem__, f.scope)) for f in self.factors.values()]
         stages = [[self.position[name] for name in hidden]]
-        score = ordering.min_fill(sizes, True, {})
-        order = ordering.greedy_order(ordering.neighbours_of(scopes), stages, score)
+        order = InteractionGraph.of(scopes, sizes).greedy_order("weighted-min-fill", stages)
         if order is None:
             raise LimitError("No order of elimination keeps the factors small enough to write.")
         return [names[index] for index in order]

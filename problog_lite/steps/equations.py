@@ -34,7 +34,7 @@ class FactorTerm(Struct, frozen=True):
     facts: Facts
 
 
-class Compound(Struct, frozen=True):
+class Combination(Struct, frozen=True):
     sign: Literal["+", "-", "×", "/"]
     operands: tuple["StepExpression", ...]
 
@@ -48,7 +48,7 @@ class Alpha(Struct, frozen=True):
     """The constant that makes a distribution sum to 1."""
 
 
-StepExpression: TypeAlias = Number | ProbabilityTerm | FactorTerm | Compound | Summed | Alpha
+StepExpression: TypeAlias = Number | ProbabilityTerm | FactorTerm | Combination | Summed | Alpha
 
 
 class Equation(Struct, frozen=True):
@@ -92,7 +92,7 @@ def plus(terms: Iterable[StepExpression]) -> StepExpression:
 
 
 def over(top: StepExpression, bottom: StepExpression) -> StepExpression:
-    return Compound("/", (top, bottom))
+    return Combination("/", (top, bottom))
 
 
 def summed(variables: Iterable[str], body: StepExpression) -> StepExpression:
@@ -117,4 +117,4 @@ def sum_of_products(terms: list[list[Number]]) -> tuple[StepExpression, Number]:
 def _joined(
     sign: Literal["+", "×"], operands: tuple[StepExpression, ...], neutral: Number
 ) -> StepExpression:
-    return Compound(sign, operands) if len(operands) > 1 else (*operands, neutral)[0]
+    return Combination(sign, operands) if len(operands) > 1 else (*operands, neutral)[0]

@@ -9,7 +9,6 @@ from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import Table, Variable
 from problog_lite.steps.equations import (
     Fact,
@@ -71,7 +70,7 @@ class Exercise(Struct, frozen=True):
 
     def entry(self, name: str, values: Case) -> Number:
         variable = self.network[name]
-        return rows_of(variable)[self.network.row_index(variable.parents, values)][values[name]]
+        return variable.rows[self.network.row_index(variable.parents, values)][values[name]]
 
 
 class NewFactor(Struct, frozen=True):

@@ -6,7 +6,7 @@ from contextlib import suppress
 from msgspec.structs import replace
 
 from problog_lite.errors import KBError
-from problog_lite.graph.d_separation import separated
+from problog_lite.graph.d_separation import d_separated
 from problog_lite.network.variable import Role
 from problog_lite.steps.bayes_rule import by_bayes
 from problog_lite.steps.clustering import by_clustering
@@ -89,7 +89,9 @@ def pattern(exercise: Exercise) -> str:
     if any(exercise.network[name].from_joint for name in exercise.relevant()):
         return "joint"  # Its arcs say nothing about causes.
     if len(seen) <= _FEW_VARIABLES:
-        seen = [e for e in seen if not separated(graph, targets, [e], [o for o in seen if o != e])]
+        seen = [
+            e for e in seen if not d_separated(graph, targets, [e], [o for o in seen if o != e])
+        ]
     if not seen:
         return "prior"
     causes, effects = graph.ancestors(targets), graph.descendants(targets)

@@ -10,13 +10,13 @@ from msgspec import Struct
 
 from problog_lite.exact.numbers import Number
 from problog_lite.language.spelling import name_text, value_text
-from problog_lite.language.values import Values
+from problog_lite.language.value_lookup import Values
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE, TRUE_FALSE
 from problog_lite.render.document import Identifier, Math, Ratio, SumOver, Value, joined, math
 from problog_lite.steps.equations import (
     Alpha,
-    Compound,
+    Combination,
     FactorTerm,
     Independent,
     ProbabilityTerm,
@@ -50,7 +50,7 @@ class StepNotation(Struct, frozen=True, dict=True):
             case Summed():
                 names = _cut([self._name(name) for name in expression.variables], "...")
                 return math(SumOver(tuple(names)), self.expression(expression.body))
-            case Compound():
+            case Combination():
                 return self._operation(expression)
         return math(self.number(expression))
 
@@ -96,7 +96,7 @@ class StepNotation(Struct, frozen=True, dict=True):
         bar = (" | ", _listed(given)) if given else ()
         return math("P(", self.facts(facts), *bar, ")")
 
-    def _operation(self, operation: Compound) -> Math:
+    def _operation(self, operation: Combination) -> Math:
         operands, sign = operation.operands, operation.sign
         if sign == "/":
             return math(Ratio(*map(self.expression, operands)))
@@ -110,7 +110,7 @@ class StepNotation(Struct, frozen=True, dict=True):
         written = self.expression(operand)
         is_symbolic = not isinstance(operand, Fraction | Struct)
         is_sum = is_symbolic and (" " in str(operand) or "-" in str(operand))
-        is_sum |= isinstance(operand, Compound) and operand.sign in "+-"
+        is_sum |= isinstance(operand, Combination) and operand.sign in "+-"
         return math("(", written, ")") if is_sum and sign != "+" else written
 
     def _fact(self, variable: str, value: int | None, true_sign: str = "") -> Math:

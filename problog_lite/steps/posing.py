@@ -15,7 +15,7 @@ from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.network.events import Event, Is, conjuncts, indicator
 from problog_lite.network.network import Network, unused_name
 from problog_lite.network.partial import PartialTable
-from problog_lite.network.tabulation import as_tables, rows_of
+from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import TRUE, MissingCPD, Rules, Table, Variable, certain_row
 from problog_lite.steps.equations import Remark, Step
 from problog_lite.steps.exercise import Exercise
@@ -174,7 +174,7 @@ def _setting_remarks(conditioned: ConditionedNetwork) -> list[str]:
         remarks.append(f"do({done}) cuts the arcs into {name}, and drops its table.")
     for sensor in conditioned.sensors:
         if sensor.kind == "likelihood":
-            weights = ", ".join(brief_text(row[TRUE]) for row in rows_of(network[sensor.name]))
+            weights = ", ".join(brief_text(row[TRUE]) for row in network[sensor.name].rows)
             remarks.append(
                 f"The likelihoods act as an observed child, {sensor.name}, "
                 f"with chances in the same ratio: {weights}."

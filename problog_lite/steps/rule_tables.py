@@ -4,9 +4,8 @@ from collections.abc import Iterator
 
 from problog_lite.exact.numbers import ONE, exact_text
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import rows_of
 from problog_lite.network.variable import TRUE, Role, Rules
-from problog_lite.steps.equations import Compound, Remark, Step, equation, times
+from problog_lite.steps.equations import Combination, Remark, Step, equation, times
 from problog_lite.steps.exercise import Exercise, names_text
 
 _EXPLAINED = 4
@@ -21,7 +20,7 @@ def rule_tables(exercise: Exercise, program: Network) -> Iterator[Step]:
     for name in names[:_EXPLAINED]:
         yield from _noisy_or(exercise, program, name)
     for choice in [v for v in relevant if v.role is Role.CHOICE][:_EXPLAINED]:
-        pairs = zip(choice.values, map(exact_text, rows_of(choice)[0]), strict=True)
+        pairs = zip(choice.values, map(exact_text, choice.rows[0]), strict=True)
         options = names_text([f"{value} ({chance})" for value, chance in pairs])
         yield Remark(f"{choice.name} is the head that a disjunction picks: {options}.")
 
@@ -33,6 +32,6 @@ def _noisy_or(exercise: Exercise, program: Network, name: str) -> Iterator[Step]
         active = [cause for cause in head.cpd.causes if cause.is_active(seen)]
         if len(active) > 1:
             values = {**seen, name: TRUE}
-            silent = times(Compound("-", (ONE, cause.chance)) for cause in active)
+            silent = times(Combination("-", (ONE, cause.chance)) for cause in active)
             term, entry = exercise.table_term(name, values), exercise.entry(name, values)
-            yield equation(term, Compound("-", (ONE, silent)), entry, law="noisy-OR")
+            yield equation(term, Combination("-", (ONE, silent)), entry, law="noisy-OR")

@@ -9,11 +9,11 @@ from pathlib import Path
 import pytest
 
 from problog_lite.editor.completion import candidates
-from problog_lite.editor.line_buffer import COMMANDS, is_unfinished
+from problog_lite.editor.line_buffer import is_unfinished
 from problog_lite.editor.outcomes import Note, QuizFeedback, Reply
 from problog_lite.editor.session import Session
 from problog_lite.errors import KBError
-from problog_lite.language.grammar import keywords
+from problog_lite.language.grammar import PROMPT_COMMANDS, keywords
 
 RAIN = "P(Rain) = 0.3\ntable P(Wet | Rain)\n  T 0.9\n  F 0.1\nend"
 
@@ -135,7 +135,7 @@ def test_completion(line, words):
 
 
 def test_every_first_word_is_completed():
-    assert offered(Session(), "") == [*COMMANDS, *keywords()]
+    assert offered(Session(), "") == [*PROMPT_COMMANDS, *keywords()]
 
 
 def test_files_and_examples_are_completed():

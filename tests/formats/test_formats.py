@@ -7,7 +7,7 @@ from itertools import product
 import pytest
 
 from problog_lite.errors import KBError, LimitError
-from problog_lite.formats import catalogue
+from problog_lite.formats import extensions
 from problog_lite.network.variable import MissingCPD, Role
 
 # One network, whose six rows all differ, so that any wrong order shows.
@@ -113,7 +113,7 @@ SAMPLES = {
 def read(tmp_path):
     def read(name, content):
         (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return catalogue.read(tmp_path / name)
+        return extensions.read(tmp_path / name)
 
     return read
 

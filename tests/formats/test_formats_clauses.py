@@ -10,8 +10,8 @@ from formats.test_formats_writing import AWKWARD, HARDEST, PLAIN, random_network
 
 import problog_lite
 from problog_lite.exact.formula import symbol
-from problog_lite.formats import catalogue
-from problog_lite.formats.atoms import atom_text
+from problog_lite.formats import extensions
+from problog_lite.formats.atom_spelling import atom_text
 from problog_lite.formats.kb_writer import kb_text
 from problog_lite.language.spelling import quoted
 from problog_lite.network.network import Network
@@ -100,7 +100,7 @@ def enumerated(groups):
 def test_programs_load_back_to_the_same_answers(tmp_path, extension):
     for seed in range(25):
         groups, path = random_program(seed), tmp_path / f"a{extension}"
-        catalogue.write(Network(variable for group in groups for variable in group), path)
+        extensions.write(Network(variable for group in groups for variable in group), path)
         model = problog_lite.load(path)
         for atom, expected in enumerated(groups).items():
             assert model.prob(quoted(atom)) == expected, path.read_text()
@@ -112,7 +112,7 @@ def test_problog_gives_the_same_answers(tmp_path):
 
     for seed in range(12):
         groups, path = random_program(seed), tmp_path / "a.pl"
-        catalogue.write(Network(variable for group in groups for variable in group), path)
+        extensions.write(Network(variable for group in groups for variable in group), path)
         expected = enumerated(groups)
         queries = [
             f"q({n}) :- {atom_text(atom)}. query(q({n}))." for n, atom in enumerate(expected)
@@ -186,14 +186,14 @@ def test_the_text_is_as_a_person_would_write_it():
 
 def test_a_joint_stays_a_joint(tmp_path):
     text = "joint A, B\n  T T  0.1\n  T F  0.2\n  F F  0.7\nend\n"
-    catalogue.write(problog_lite.parse(text).context.model.whole(), tmp_path / "a.kb")
+    extensions.write(problog_lite.parse(text).context.model.whole(), tmp_path / "a.kb")
     assert (tmp_path / "a.kb").read_text() == text
 
 
 def test_problog_gets_predicates_for_values_and_no_built_in_names(tmp_path):
     number = Variable("number", ("low", "<5"), (), Table(((F(1, 3), F(2, 3)),)))
     fail = Variable("fail", ("no", "yes"), ("number",), Table(((F(1), F(0)), (F(1, 5), F(4, 5)))))
-    notes = catalogue.write(Network([number, fail]), tmp_path / "a.pl")
+    notes = extensions.write(Network([number, fail]), tmp_path / "a.pl")
     assert (tmp_path / "a.pl").read_text() == (
         "1/3::number_2(low) ; 2/3::number_2('<5').\n0.8::fail_2 :- number_2('<5').\n"
     )

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from problog_lite.errors import KBError
-from problog_lite.formats import catalogue
+from problog_lite.formats import extensions
 from problog_lite.network.variable import Table
 
 FILES = SAMPLES | {"a.dag": DAGITTY, "noisy.xdsl": NOISY}
@@ -24,7 +24,7 @@ def test_damaged_files(tmp_path_factory, name, edits):
         text = text[:start] + scrap + text[start + length :]
     path.write_text(text, encoding="utf-8")
     try:
-        network = catalogue.read(path).network
+        network = extensions.read(path).network
     except KBError as error:
         assert str(error).startswith(f"{path}:")
         return

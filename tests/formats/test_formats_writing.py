@@ -10,7 +10,7 @@ import pytest
 
 from problog_lite.errors import KBError
 from problog_lite.exact.formula import symbol
-from problog_lite.formats import catalogue, peers
+from problog_lite.formats import extensions, peers
 from problog_lite.network.network import Network
 from problog_lite.network.variable import (
     TRUE,
@@ -58,8 +58,8 @@ def content_by_position(network):
 
 
 def round_trip(network, path):
-    notes = catalogue.write(network, path)
-    imported = catalogue.read(path)
+    notes = extensions.write(network, path)
+    imported = extensions.read(path)
     assert not any("Rescaled" in note for note in imported.notes)
     return imported.network, notes
 
@@ -89,7 +89,7 @@ def test_dagitty_round_trip(tmp_path):
         assert {v.name: v.parents for v in back} == {v.name: v.parents for v in network}
         assert "left out" in notes[0]
     (tmp_path / "a.dag").write_text("dag { a <-> b }")
-    assert catalogue.write(catalogue.read(tmp_path / "a.dag").network, tmp_path / "b.dag") == ()
+    assert extensions.write(extensions.read(tmp_path / "a.dag").network, tmp_path / "b.dag") == ()
     assert (tmp_path / "b.dag").read_text() == "dag {\na\nb\na <-> b\n}\n"
 
 
@@ -129,22 +129,22 @@ def test_a_refusal_leaves_the_old_file(tmp_path, extension, cpd, cause):
     path = tmp_path / f"a{extension}"
     path.write_text("old")
     with pytest.raises(KBError, match=cause):
-        catalogue.write(Network([Variable("A", TRUE_FALSE, (), cpd)]), path)
+        extensions.write(Network([Variable("A", TRUE_FALSE, (), cpd)]), path)
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
 def test_unknown_extension(tmp_path):
     with pytest.raises(KBError, match=r"\.kb, \.pl, \.bif"):
-        catalogue.write(random_network(0, PLAIN), tmp_path / "a.txt")
-    assert catalogue.is_foreign("a.BIF.gz")
-    assert not catalogue.is_foreign("a.kb")
+        extensions.write(random_network(0, PLAIN), tmp_path / "a.txt")
+    assert extensions.is_foreign("a.BIF.gz")
+    assert not extensions.is_foreign("a.kb")
 
 
 def test_only_kb_keeps_the_closing_lines(tmp_path):
     network = random_network(0, PLAIN)
-    assert catalogue.write(network, tmp_path / "a.kb", closing=["marginals"]) == ()
+    assert extensions.write(network, tmp_path / "a.kb", closing=["marginals"]) == ()
     assert (tmp_path / "a.kb").read_text().endswith("\n\nmarginals\n")
-    assert "Left out" in catalogue.write(network, tmp_path / "a.bif", closing=["marginals"])[-1]
+    assert "Left out" in extensions.write(network, tmp_path / "a.bif", closing=["marginals"])[-1]
 
 
 def test_networkx():

@@ -7,8 +7,8 @@ import pytest
 import problog_lite
 from problog_lite.errors import Source
 from problog_lite.grading.marking import marker
-from problog_lite.grading.mistakes import hypotheses
-from problog_lite.grading.reworking import exercise_for
+from problog_lite.grading.mistake_catalogue import possible_slips
+from problog_lite.grading.mistake_queries import budgeted_query
 from problog_lite.inference import posteriors
 from problog_lite.language.reading import read_question
 
@@ -52,10 +52,10 @@ def test_each_slip_as_a_student_would_make_it(lesson, question, number, kind):
 def test_a_slip_that_names_a_probability_has_its_value(question):
     kb = problog_lite.load("sprinkler")
     found = marker(read_question(Source("", question)), kb.context)
-    work = exercise_for(found.ask.question, (), kb.context)
+    work = budgeted_query(found.ask.question, (), kb.context)
     named = [
         (said[1], slip.numbers[0])
-        for slip in hypotheses(found.key.numbers, lambda: work)
+        for slip in possible_slips(found.key.numbers, lambda: work)
         if (said := re.match(r"this is (P\(.*\)), (?:not|with)", slip.text))
     ]
     assert len(named) == 7

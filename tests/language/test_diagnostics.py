@@ -62,3 +62,30 @@ def test_an_error_of_the_whole_text_points_at_its_start(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 5)
     [diagnostic] = diagnostics(A)
     assert str(diagnostic) == "test.kb:1: This text is larger than the limit of 5 bytes."
+
+
+@pytest.mark.parametrize(
+    ("text", "wrong", "right"),
+    [
+        ("P(Alarm) = 1\nP(B | Alram) = 1\nP(B | ~Alarm) = 0", "Alram", "Alarm"),
+        ("var G {lo, hi}\nP(G) = <0.5, 0.5>\nP(B | hi) = 1\nP(B | G = lo) = 0", "hi", "G = hi"),
+        ("0.3::rain.\nwet :- rian.", "rian", "rain"),
+        ("0.3::rain.\nP(W | rian) = 1\nP(W | ~rain) = 0", "rian", "rain"),
+        ("0.3::rain.\nevidense(rain, true).", "evidense", "evidence"),
+        ("person(ann).\nhappy :- person(Ann).", "Ann", "ann"),
+        ("var W {sun, snow}\nP(W) = <0.5, 0.5>\nlate :- W = snwo.", "snwo", "snow"),
+    ],
+)
+def test_a_suggestion_from_the_model_or_the_rules_is_a_fix(text, wrong, right):
+    [diagnostic] = diagnostics(text)
+    span = diagnostic.fix.span
+    assert (span.text, diagnostic.fix.replacement) == (wrong, right)
+    assert not diagnostics(text[: span.place.offset] + right + text[span.end :])
+
+
+def test_warnings_come_beside_errors():
+    found = diagnostics(A + "dist(a).\nP(B) = 2")
+    assert [(each.severity, each.span.text) for each in found] == [
+        ("warning", "dist(a)."),
+        ("error", "2"),
+    ]

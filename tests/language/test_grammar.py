@@ -8,11 +8,11 @@ from lark import Lark
 from pygments.token import Comment, Keyword, Number
 
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.language import asks, grammar, lines, syntax
+from problog_lite.language import asks, grammar, parser, syntax
 from problog_lite.language.cells import cells_of
-from problog_lite.language.parsers import grammar_path
+from problog_lite.language.lark_tables import grammar_path
 from problog_lite.language.reading import read_question, read_statements
-from problog_lite.language.splitting import Piece
+from problog_lite.language.scanner import Piece
 from problog_lite.render.lexer import KBLexer
 
 GRAMMAR = grammar_path("kb").read_text(encoding="utf-8")
@@ -26,15 +26,15 @@ def use_grammar(monkeypatch, tmp_path):
         (path := tmp_path / "kb.lark").write_text(text, encoding="utf-8")
         monkeypatch.setattr(grammar, "grammar_path", lambda _: path)
         monkeypatch.setattr(
-            lines, "build_parser", lambda _, **options: Lark(text, parser="lalr", **options)
+            parser, "build_parser", lambda _, **options: Lark(text, parser="lalr", **options)
         )
         forget()
 
     def forget():
         for cached in (
-            lines._lark,
-            lines._lexer_in,
-            lines._lexer_of,
+            parser._lark,
+            parser._lexer_in,
+            parser._lexer_of,
             grammar.keywords,
             grammar._definitions,
         ):
@@ -71,9 +71,9 @@ def test_the_rules_for_labels_and_blocks_are_the_ones_that_run(use_grammar):
 
 
 def test_the_keywords_are_the_words_that_the_parser_takes_first():
-    parser = lines._lark()
-    first = parser.parse_interactive("", "file").accepts()
-    patterns = [terminal.pattern for terminal in parser.terminals if terminal.name in first]
+    lark = parser._lark()
+    first = lark.parse_interactive("", "file").accepts()
+    patterns = [terminal.pattern for terminal in lark.terminals if terminal.name in first]
     words = {each.value for each in patterns if each.type == "str" and each.value.isalpha()}
     assert set(grammar.keywords()) == words | {"check"}
 
@@ -85,7 +85,7 @@ def test_rows_are_cut_as_the_grammar_cuts_them():
         text = "".join(generator.choices(scraps, k=generator.randint(1, 9))).strip()
         if not re.search(r"\|\s+\|", text):
             place = Position(Source("", text), 0)
-            by_grammar = lines.Parser("cells").read(text, place)
+            by_grammar = parser.Parser("cells").read(text, place)
             assert cells_of(Piece("line", place, text, len(text))) == by_grammar
 
 

@@ -6,7 +6,7 @@ from sympy import Rational, Symbol
 import problog_lite
 from problog_lite.errors import Source
 from problog_lite.language.reading import read_statements
-from problog_lite.language.splitting import UnfinishedError
+from problog_lite.language.scanner import UnfinishedError
 
 PRIOR = "P(A) = 0.3\n"
 MODEL = PRIOR + "P(B | A) = 0.9\nP(B | ~A) = 0.2\n"

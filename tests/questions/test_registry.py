@@ -13,7 +13,7 @@ import pytest
 import problog_lite
 from problog_lite.editor.help import topics
 from problog_lite.language import asks
-from problog_lite.language.parsers import grammar_path
+from problog_lite.language.lark_tables import grammar_path
 from problog_lite.model.loading import examples
 from problog_lite.questions import registry
 from problog_lite.questions.kind import CommandKind, QuestionKind

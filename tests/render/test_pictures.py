@@ -14,7 +14,7 @@ from problog_lite.questions.independence import prove
 from problog_lite.render.notebook import graph_bundle
 from problog_lite.render.pictures.figure import Arc
 from problog_lite.render.pictures.layout import Layout
-from problog_lite.render.pictures.tracing import traced_arcs
+from problog_lite.render.pictures.text_tracing import traced_arcs
 from problog_lite.render.text import Terminal
 
 OPEN = Drawing(CAR, prove(CAR, ["Gas"], ["Radio"], ["Starts"]))

@@ -14,8 +14,7 @@ import pytest
 import problog_lite
 from problog_lite.editor import workspace
 from problog_lite.editor.help import topics
-from problog_lite.editor.line_buffer import COMMANDS
-from problog_lite.language.grammar import keywords
+from problog_lite.language.grammar import PROMPT_COMMANDS, keywords
 from problog_lite.model.loading import examples
 from problog_lite.shell.cli import main
 
@@ -415,7 +414,7 @@ def test_random_edits_match_a_dictionary_where_the_newer_one_wins(typing, seed, 
 
 
 def test_help_covers_every_word(typing):
-    for word in (*keywords(), *COMMANDS):
+    for word in (*keywords(), *PROMPT_COMMANDS):
         typing(f"help {word}", options=())
         assert (typing.status, "Example" in typing.out) == (0, True)
 

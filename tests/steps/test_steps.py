@@ -41,7 +41,7 @@ class Checker:
                 return self.value(self.factors[number], dict(self.settled(facts, bound)))
             case equations.Summed(names, body):
                 return sum(self.value(body, case | bound) for case in self.cases(names))
-            case equations.Compound(sign, operands):
+            case equations.Combination(sign, operands):
                 values = [self.value(operand, bound) for operand in operands]
                 return (
                     sum(values)

@@ -78,7 +78,3 @@ def _traceback(graph: FactorGraph, plan: Plan, factors: list[Factor]) -> Iterato
             yield values
         else:
             stack.append(best_choices(*steps[-len(stack)]))
-
-
-# Old names, until their callers are renamed.
-from problog_lite.inference.posteriors import most_probable as most_probable  # noqa: E402

@@ -166,15 +166,3 @@ def candidate_orders(graph: InteractionGraph, kept: Scope) -> Iterator[list[int]
         noise = {v: chance.uniform(1, 1.6) for v in graph.neighbours} if attempt > 1 else None
         heuristic = "weighted-min-fill" if attempt % 2 else "min-fill"
         yield graph.greedy_order(heuristic, stages, thorough=True, noise=noise)
-
-
-# Old names, until their callers are renamed.
-neighbours_of = list
-
-
-def min_fill(sizes: Sizes, weighted: bool, noise: object) -> Sizes:
-    return sizes
-
-
-def greedy_order(scopes: list[Scope], stages: list[list[int]], sizes: Sizes) -> list[int] | None:
-    return InteractionGraph.of(scopes, sizes).greedy_order("weighted-min-fill", stages)

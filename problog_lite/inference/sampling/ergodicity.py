@@ -151,7 +151,3 @@ def _is_connected(group: Sequence[_Support], scope: dict[str, int]) -> bool:
         for axis in axes.values():
             reached = reached.any(axis=axis, keepdims=True) & possible
     return count == int(possible.sum())
-
-
-# Old names, until their callers are renamed.
-families_of, check_traps = ergodic_tables, len

@@ -108,7 +108,3 @@ def _holds(event: Event, state: Particles) -> Booleans:
         return np.isin(state[event.variable], [*event.values])
     combine = np.logical_and if isinstance(event, AllOf) else np.logical_or
     return np.asarray(combine.reduce([_holds(part, state) for part in event.events]))
-
-
-# Old names, until their callers are renamed.
-laws_of = sampled_cpds

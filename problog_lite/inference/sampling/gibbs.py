@@ -120,7 +120,3 @@ def _tally(counts: Floats) -> Tally:
     errors = tuple(map(float, map(standard_error, variances, worth)))
     effective = worth[int(np.argmax(variances))]
     return Tally(tuple(shares.tolist()), errors, int(samples), float(effective), chains)
-
-
-# Old names, until their callers are renamed.
-chains_for = _chain_count

@@ -12,25 +12,27 @@ from problog_lite.inference.sampling.tallies import Allowed, Method
 from problog_lite.network.network import Network
 from problog_lite.network.variable import Rules, Variable
 
-Row: TypeAlias = tuple[Fraction, ...]
-Values: TypeAlias = Mapping[str, int]
+Fractions: TypeAlias = tuple[Fraction, ...]
+Instantiation: TypeAlias = Mapping[str, int]
 
 
-class Draw(Struct, frozen=True):
+class VariableDraw(Struct, frozen=True):
     """A variable gets its value, given the values of some others."""
 
     name: str
-    given: Values
-    row: Row  # The distribution that it is drawn from.
+    given: Instantiation
+    row: Fractions  # The distribution that it is drawn from.
     value: int
     number: Fraction | None = None  # None if it is evidence, or cannot take any other value.
     weight: Fraction | None = None  # In likelihood weighting, the probability of its evidence.
-    terms: tuple[Row, ...] = ()  # In a Gibbs step, the entries that each value's weight multiplies.
+    terms: tuple[
+        Fractions, ...
+    ] = ()  # In a Gibbs step, the entries that each value's weight multiplies.
 
 
-class Sample(Struct, frozen=True):
-    draws: tuple[Draw, ...]
-    values: Values
+class Particle(Struct, frozen=True):
+    draws: tuple[VariableDraw, ...]
+    values: Instantiation
     weight: Fraction
     rejected_at: str | None = None
 
@@ -50,7 +52,7 @@ class Replay:
         network: Network,
         allowed: Allowed,
         certain: frozenset[str],
-        numbers: Row,
+        numbers: Fractions,
         is_strict: bool = False,
     ) -> None:
         self.is_strict = is_strict
@@ -58,7 +60,7 @@ class Replay:
         self.order = network.in_order()
         self._numbers = iter(numbers)
 
-    def forward(self, method: Method) -> Sample:
+    def forward(self, method: Method) -> Particle:
         values: dict[str, int] = {}
         draws, rejected_at = [], None
         for variable in self.order:
@@ -69,9 +71,9 @@ class Replay:
                 if method == "rejection":
                     break
         weight = prod((draw.weight for draw in draws if draw.weight is not None), start=ONE)
-        return Sample(tuple(draws), values, ZERO if rejected_at else weight, rejected_at)
+        return Particle(tuple(draws), values, ZERO if rejected_at else weight, rejected_at)
 
-    def steps(self, start: Values) -> Iterator[Sample]:
+    def steps(self, start: Instantiation) -> Iterator[Particle]:
         """Gibbs steps from a possible state, each changing one variable, round and round."""
         values = dict(start)
         moving = [variable for variable in self.order if not self._is_settled(variable.name)]
@@ -79,9 +81,9 @@ class Replay:
             for variable in moving:
                 draw = self._resampled(variable, values)
                 values[variable.name] = draw.value
-                yield Sample((draw,), dict(values), ONE)
+                yield Particle((draw,), dict(values), ONE)
 
-    def _drawn(self, variable: Variable, values: Values, weighted: bool) -> Draw:
+    def _drawn(self, variable: Variable, values: Instantiation, weighted: bool) -> VariableDraw:
         name, row, weight = variable.name, self._row(variable, values), None
         given = {parent: values[parent] for parent in variable.parents}
         if weighted and name in self.allowed:
@@ -89,12 +91,12 @@ class Replay:
             weight = sum(row, ZERO)
             if self._is_settled(name) or not weight:
                 value = self._chosen(row, ZERO) if weight else min(self.allowed[name], default=0)
-                return Draw(name, given, row, value, None, weight)
+                return VariableDraw(name, given, row, value, None, weight)
             row = tuple(p / weight for p in row)
         number = None if name in self.certain else self._next(name)
-        return Draw(name, given, row, self._chosen(row, number or ZERO), number, weight)
+        return VariableDraw(name, given, row, self._chosen(row, number or ZERO), number, weight)
 
-    def _resampled(self, variable: Variable, values: Values) -> Draw:
+    def _resampled(self, variable: Variable, values: Instantiation) -> VariableDraw:
         name = variable.name
         family = [variable, *(self.network[child] for child in self.network.graph.children[name])]
         terms = []
@@ -107,13 +109,13 @@ class Replay:
         row = tuple(weight / total for weight in weights)
         blanket = {other for each in family for other in (each.name, *each.parents)} - {name}
         given = {other: value for other, value in values.items() if other in blanket}
-        return Draw(name, given, row, self._chosen(row, number), number, terms=tuple(terms))
+        return VariableDraw(name, given, row, self._chosen(row, number), number, terms=tuple(terms))
 
-    def _row(self, variable: Variable, values: Values) -> Row:
+    def _row(self, variable: Variable, values: Instantiation) -> Fractions:
         if isinstance(variable.cpd, Rules):
             chance = variable.cpd.chance(values)
-            return cast(Row, (chance, 1 - chance))
-        return cast(Row, variable.rows[self.network.row_index(variable.parents, values)])
+            return cast(Fractions, (chance, 1 - chance))
+        return cast(Fractions, variable.rows[self.network.row_index(variable.parents, values)])
 
     def _is_settled(self, name: str) -> bool:
         return name in self.certain or len(self.allowed.get(name, ())) == 1

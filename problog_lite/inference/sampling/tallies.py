@@ -6,8 +6,6 @@ from typing import Literal, TypeAlias
 
 from msgspec import Struct
 
-from problog_lite.network.network import Network
-
 Method: TypeAlias = Literal["prior", "rejection", "weighting", "gibbs"]
 Allowed: TypeAlias = Mapping[str, frozenset[int]]
 
@@ -35,7 +33,3 @@ def weighted_tally(sums: Sequence[float], squares: Sequence[float], kept: int) -
 def standard_error(variance: float, effective: float) -> float:
     """Samples that all agree show no variance, so the pull of one more sample is added to it."""
     return min(0.5, sqrt(variance + (effective + 1) ** -2))
-
-
-# Old names, until their callers are renamed.
-allowed_values = Network.allowed_values

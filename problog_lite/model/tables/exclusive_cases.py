@@ -13,7 +13,7 @@ from problog_lite.exact.numbers import brief_text
 from problog_lite.language import syntax
 from problog_lite.language.spelling import name_text, value_text
 from problog_lite.language.terms import Var, term_text
-from problog_lite.model.tables.rows import Reading
+from problog_lite.model.tables.rows import RowEntries
 from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.network import unused_name
 from problog_lite.network.variable import TRUE
@@ -22,7 +22,7 @@ _MOST_CASES = 20
 
 
 def exclusive_cases(
-    readings: list[Reading], priors: dict[str, Fraction], statements: TableStatements
+    readings: list[RowEntries], priors: dict[str, Fraction], statements: TableStatements
 ) -> str | None:
     """How to write a table whose every line names one true/false root, as one case among them."""
     cubes = [reading.cube for reading in readings if reading.cube is not None]

@@ -9,10 +9,10 @@ from problog_lite.errors import KBError, LimitError, Position, raise_all
 from problog_lite.exact.numbers import ZERO, Number
 from problog_lite.language.arithmetic import Symbols, evaluate_probability
 from problog_lite.language.syntax import JointBlock
-from problog_lite.language.values import Values
-from problog_lite.model.tables.assembly import bad_sum
-from problog_lite.model.tables.events import Lookup
+from problog_lite.language.value_lookup import Values
+from problog_lite.model.tables.cpt import bad_sum
 from problog_lite.model.tables.rows import cube_of
+from problog_lite.model.tables.sentences import Lookup
 from problog_lite.network.variable import Table, Variable
 
 Masses = dict[tuple[int, ...], Number]

@@ -7,21 +7,21 @@ from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols, evaluate_probability
 from problog_lite.language.spelling import name_text
-from problog_lite.language.values import Values
-from problog_lite.model.tables.events import Lookup, event_of
+from problog_lite.language.value_lookup import Values
+from problog_lite.model.tables.sentences import Lookup, event_of
 from problog_lite.network.events import Is, conjuncts
 from problog_lite.network.variable import TRUE_FALSE, spelled_truth, true_index
 
 Cube = dict[str, frozenset[int]]  # The values that a line covers, of each parent that it names.
 
 
-class Reading(Struct, frozen=True, eq=False):
+class RowEntries(Struct, frozen=True, eq=False):
     row: syntax.Row
     cube: Cube | None  # None for `otherwise`.
     entries: dict[int, Number]  # By the index of the subject's value.
 
 
-def read_row(row: syntax.Row, lookup: Lookup, symbols: Symbols) -> Reading:
+def read_row(row: syntax.Row, lookup: Lookup, symbols: Symbols) -> RowEntries:
     cube = None if row.conditions is None else cube_of(row.conditions, lookup)
     name, values = lookup(syntax.mentions(row.subject)[0])
     if isinstance(row.amount, syntax.Vector):
@@ -32,7 +32,7 @@ def read_row(row: syntax.Row, lookup: Lookup, symbols: Symbols) -> Reading:
     if len(values) == 2 and len(numbers) == 1:
         [(index, number)] = numbers.items()
         numbers[1 - index] = 1 - number
-    return Reading(row, cube, numbers)
+    return RowEntries(row, cube, numbers)
 
 
 def cube_of(conditions: tuple[syntax.Sentence, ...], lookup: Lookup) -> Cube:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from problog_lite.errors import KBError
 from problog_lite.language import syntax
 from problog_lite.language.syntax import Cell, JointBlock, Name, Row, is_symmetric
-from problog_lite.language.values import AS_DIGITS, IN_A_VECTOR, Values
+from problog_lite.language.value_lookup import AS_DIGITS, IN_A_VECTOR, Values
 from problog_lite.network.variable import TRUE_FALSE
 
 

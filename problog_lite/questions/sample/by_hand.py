@@ -11,12 +11,12 @@ from problog_lite import limits
 from problog_lite.errors import KBError, LimitError
 from problog_lite.exact.numbers import ZERO, brief_text, exact_text
 from problog_lite.inference.sampling.replay import (
-    Draw,
+    Fractions,
+    Instantiation,
     OutOfNumbersError,
+    Particle,
     Replay,
-    Row,
-    Sample,
-    Values,
+    VariableDraw,
 )
 from problog_lite.inference.sampling.tallies import Method, weighted_tally
 from problog_lite.language import asks, syntax
@@ -110,11 +110,11 @@ def replayed(
     )
 
 
-def _is_on_boundary(draw: Draw) -> bool:
+def _is_on_boundary(draw: VariableDraw) -> bool:
     return draw.number in [*accumulate(draw.row)]
 
 
-def _boundary_note(strict: Row, is_distribution: bool) -> str:
+def _boundary_note(strict: Fractions, is_distribution: bool) -> str:
     texts = list(map(exact_text, strict))
     estimate = f"<{', '.join(texts)}>" if is_distribution else texts[0]
     return (
@@ -144,11 +144,11 @@ def _certain(conditioned: ConditionedNetwork) -> frozenset[str]:
 
 def _run(
     replay: Replay, method: Method, wanted: int | None, last: syntax.Expression
-) -> tuple[Sample | None, list[Sample]]:
+) -> tuple[Particle | None, list[Particle]]:
     """A chain's start, and the samples: as many as are wanted, or as the numbers are enough for."""
-    start, drawn, stage = None, list[Sample](), "the start" if method == "gibbs" else ""
+    start, drawn, stage = None, list[Particle](), "the start" if method == "gibbs" else ""
     try:
-        samples: Iterator[Sample] = (replay.forward(method) for _ in count())
+        samples: Iterator[Particle] = (replay.forward(method) for _ in count())
         if method == "gibbs":
             start, stage = _possible_start(replay), ""
             samples = replay.steps(start.values)
@@ -173,7 +173,7 @@ def _run(
     return start, drawn
 
 
-def _possible_start(replay: Replay) -> Sample:
+def _possible_start(replay: Replay) -> Particle:
     start = replay.forward("gibbs")
     for draw in start.draws:
         if draw.weight == 0:
@@ -184,11 +184,13 @@ def _possible_start(replay: Replay) -> Sample:
     return start
 
 
-def _numbers_used(sample: Sample) -> int:
+def _numbers_used(sample: Particle) -> int:
     return sum(draw.number is not None for draw in sample.draws)
 
 
-def _totals(drawn: Sequence[Sample], target: Target, network: Network) -> tuple[Row, Row]:
+def _totals(
+    drawn: Sequence[Particle], target: Target, network: Network
+) -> tuple[Fractions, Fractions]:
     """For each outcome, the sum of its samples' weights and of their squares."""
     keys: Sequence[object] = (
         [*network.combinations(target)] if isinstance(target, tuple) else [True, False]
@@ -202,11 +204,11 @@ def _totals(drawn: Sequence[Sample], target: Target, network: Network) -> tuple[
     return tuple(sums.values()), tuple(squares.values())
 
 
-def _outcome(target: Target, values: Values) -> object:
+def _outcome(target: Target, values: Instantiation) -> object:
     return tuple(values[n] for n in target) if isinstance(target, tuple) else holds(target, values)
 
 
-def _nothing_kept(drawn: Sequence[Sample], method: Method) -> KBError:
+def _nothing_kept(drawn: Sequence[Particle], method: Method) -> KBError:
     fate = "has weight 0" if method == "weighting" else "is rejected"
     lines = [
         f"\n  Sample {index} {fate} at "

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
 from problog_lite.exact.numbers import ZERO, exact_text
-from problog_lite.inference.sampling.replay import Draw, Row, Sample, Values
+from problog_lite.inference.sampling.replay import Fractions, Instantiation, Particle, VariableDraw
 from problog_lite.inference.sampling.tallies import Allowed
 from problog_lite.language.spelling import condition_text, name_text, probability_text
-from problog_lite.model.tables.events import event_text
+from problog_lite.model.tables.sentences import event_text
 from problog_lite.network.events import Is
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, TRUE_FALSE, Role
@@ -33,14 +33,14 @@ class Replayed(Estimate, frozen=True, kw_only=True):
     variables: tuple[str, ...]  # The model's own, in the order of drawing.
     added: Mapping[str, str]  # The variables that stand for a sensor or a sentence, in words.
     allowed: Allowed
-    drawn: tuple[Sample, ...]
-    start: Sample | None  # Of a Gibbs chain. It is not counted.
-    weights: Row  # The total for each outcome: true then false, for an event.
+    drawn: tuple[Particle, ...]
+    start: Particle | None  # Of a Gibbs chain. It is not counted.
+    weights: Fractions  # The total for each outcome: true then false, for an event.
     unused: int  # How many of the numbers were left over.
-    strict_numbers: Row | None  # The estimate where u < p gives true, if that is another.
+    strict_numbers: Fractions | None  # The estimate where u < p gives true, if that is another.
 
     @property
-    def numbers(self) -> Row:
+    def numbers(self) -> Fractions:
         """The estimate of each outcome, as an exact fraction."""
         return normalized(self.weights)
 
@@ -77,12 +77,12 @@ class Replayed(Estimate, frozen=True, kw_only=True):
         return ExpectedEstimate(self.columns, (self.numbers, *others))
 
 
-def normalized(weights: Row) -> Row:
+def normalized(weights: Fractions) -> Fractions:
     total = sum(weights, ZERO)
     return tuple(weight / total for weight in weights)
 
 
-def _heading(index: int, sample: Sample, answer: Replayed) -> Block:
+def _heading(index: int, sample: Particle, answer: Replayed) -> Block:
     parts: list[Inline] = [math(_state(sample.values, answer))]
     if answer.method == "weighting":
         factors = [draw.weight for draw in sample.draws if draw.weight is not None]
@@ -93,7 +93,7 @@ def _heading(index: int, sample: Sample, answer: Replayed) -> Block:
     return line(f"{'Step' if answer.start else 'Sample'} {index}: ", *parts, tone="strong")
 
 
-def _draw(draw: Draw, answer: Replayed) -> Iterator[Block]:
+def _draw(draw: VariableDraw, answer: Replayed) -> Iterator[Block]:
     variable = answer.network[draw.name]
     values, given = variable.values, _conditions(draw.given, answer)
     result = math(condition_text(draw.name, values, draw.value))
@@ -127,7 +127,7 @@ def _draw(draw: Draw, answer: Replayed) -> Iterator[Block]:
         yield line(math(subject, row), " and ", test, ", so ", result, indent=1)
 
 
-def _added_evidence(draw: Draw, text: str) -> Iterator[Block]:
+def _added_evidence(draw: VariableDraw, text: str) -> Iterator[Block]:
     """A sentence holds or fails for certain, and a sensor reports with some chance."""
     if draw.weight is not None:
         yield line(f"For {text}, the weight is multiplied by ", _decimal(draw.weight), indent=1)
@@ -137,7 +137,7 @@ def _added_evidence(draw: Draw, text: str) -> Iterator[Block]:
         yield line(f"For {text}, ", test, f", so the sample {fate}", indent=1)
 
 
-def _conditional(draw: Draw, given: list[str]) -> Math:
+def _conditional(draw: VariableDraw, given: list[str]) -> Math:
     subject = f"{probability_text(name_text(draw.name), given)} = α "
     return math(
         subject, _vector(map(_product, draw.terms)), " = ", _vector(map(_decimal, draw.row))
@@ -156,7 +156,7 @@ def _result(answer: Replayed) -> list[Block]:
     return [line("Estimate: ", Value(share), *source), *answer.exact_line()]
 
 
-def _sample_keys(sample: Sample, answer: Replayed) -> Json:
+def _sample_keys(sample: Particle, answer: Replayed) -> Json:
     network = answer.network
     draws = [
         {
@@ -178,16 +178,16 @@ def _sample_keys(sample: Sample, answer: Replayed) -> Json:
     }
 
 
-def _visible(values: Values, answer: Replayed) -> Values:
+def _visible(values: Instantiation, answer: Replayed) -> Instantiation:
     return {name: values[name] for name in answer.variables if name in values}
 
 
-def _conditions(values: Values, answer: Replayed) -> list[str]:
+def _conditions(values: Instantiation, answer: Replayed) -> list[str]:
     network, added = answer.network, answer.added
     return [added.get(n) or condition_text(n, network[n].values, v) for n, v in values.items()]
 
 
-def _state(values: Values, answer: Replayed) -> str:
+def _state(values: Instantiation, answer: Replayed) -> str:
     return ", ".join(_conditions(_visible(values, answer), answer))
 
 

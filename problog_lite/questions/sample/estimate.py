@@ -13,7 +13,6 @@ from problog_lite.inference.posteriors import estimated_seconds, sample, samplin
 from problog_lite.inference.sampling.tallies import Method, Tally
 from problog_lite.model.evidence import ConditionedNetwork
 from problog_lite.model.targets import with_indicator
-from problog_lite.network.entries import symbols_in
 from problog_lite.network.events import Event, event_variables
 from problog_lite.network.network import Network
 from problog_lite.questions.answer import Answer, Json
@@ -142,7 +141,7 @@ def with_true_errors(tally: Tally, exact: Sequence[Number] | None) -> Tally:
 
 
 def require_numbers(network: Network) -> None:
-    if symbols := symbols_in(network):
+    if symbols := network.symbols:
         values = ", ".join(f"{symbol} = 1/10" for symbol in symbols[:3])
         raise KBError(f"Sampling needs numbers, not symbols. Give values, as in: where {values}.")
 

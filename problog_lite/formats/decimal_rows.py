@@ -11,7 +11,7 @@ from problog_lite.exact.doubles import SHORT_PLACES, intended
 from problog_lite.exact.numbers import ZERO, brief_text, decimal_parts
 from problog_lite.wording import counted
 
-Row = tuple[Fraction, ...]
+Probabilities = tuple[Fraction, ...]
 
 _ROUNDING = Fraction(1, 1000)
 _USUAL_PLACES = 100
@@ -23,22 +23,22 @@ class RowReader:
     def __init__(self, takes_weights: bool = False) -> None:
         self._takes_weights = takes_weights
         self._decimals: dict[str, tuple[int, int]] = {}
-        self._by_words: dict[tuple[str, ...], tuple[Row, Fraction | None]] = {}
-        self._by_weights: dict[tuple[int, ...], Row] = {}
+        self._by_words: dict[tuple[str, ...], tuple[Probabilities, Fraction | None]] = {}
+        self._by_weights: dict[tuple[int, ...], Probabilities] = {}
         self._fractions: dict[tuple[int, int], Fraction] = {}
         self.has_zero_rows = False
         self._cells = 0
         self._rescaled = 0
         self._largest_miss = ZERO
 
-    def read(self, words: tuple[str, ...]) -> Row:
+    def read(self, words: tuple[str, ...]) -> Probabilities:
         if (known := self._by_words.get(words)) is None:
             known = self._by_words[words] = self._distribution(words)
         if known[1] is not None:
             self._rescaled += 1
         return known[0]
 
-    def from_weights(self, weights: Sequence[int]) -> Row:
+    def from_weights(self, weights: Sequence[int]) -> Probabilities:
         common = gcd(*weights)
         key = tuple([weight // common for weight in weights])
         if (row := self._by_weights.get(key)) is None:
@@ -66,7 +66,7 @@ class RowReader:
         rows = counted(self._rescaled, "row")
         return [f"Rescaled {rows}{kind} to sum to exactly 1; the furthest was off by {size}."]
 
-    def _distribution(self, words: tuple[str, ...]) -> tuple[Row, Fraction | None]:
+    def _distribution(self, words: tuple[str, ...]) -> tuple[Probabilities, Fraction | None]:
         """The row, and by how much it missed 1 if it did."""
         parts = [self._decimals.get(word) or self._decimal(word) for word in words]
         exponents = [exponent for _, exponent in parts]

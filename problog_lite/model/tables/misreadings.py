@@ -6,7 +6,7 @@ One that would change an answer is refused. The others get a note.
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
-from problog_lite.errors import IncompleteError, KBError, suggestion
+from problog_lite.errors import Diagnostic, IncompleteError, KBError, suggestion
 from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Clause, Head
 from problog_lite.language.terms import NOT, Compound, Var, constants_in, term_text
@@ -18,14 +18,18 @@ _ABOUT_VARIABLES = frozenset({"p", "i", "dist", "map", "blanket", "rebuild"})
 _COMMANDS = frozenset({"observe", "forget"})
 
 
-def doubts(statements: TableStatements, clauses: Sequence[Clause]) -> tuple[str, ...]:
+def warnings_about(
+    statements: TableStatements, clauses: Sequence[Clause]
+) -> tuple[Diagnostic, ...]:
     """A note on each."""
     capitals = [
-        f"{clause.span.place}: {_holds_for_anything(name)}"
+        Diagnostic(clause.span, "warning", _holds_for_anything(name))
         for clause, name in islice(_names_like_constants(clauses), _MOST_NOTES)
     ]
     facts = [
-        f"{clause.span.place}: {clause.span.text} is read as a fact. {_fix(clause.heads[0])}"
+        Diagnostic(
+            clause.span, "warning", f"{clause.span.text} is read as a fact. {_fix(clause.heads[0])}"
+        )
         for clause in _facts_about_variables(statements, clauses)
         if clause.heads[0].functor not in _COMMANDS
     ]
@@ -98,10 +102,10 @@ def _misspelt_evidence(statements: TableStatements, clauses: Sequence[Clause]) -
         first = head.arguments[0]
         observed = first.functor if isinstance(first, Compound) else term_text(first)
         is_atom = observed in heads or observed in statements.names or observed in (NOT, "=")
-        is_near = len(functor) > 6 and suggestion(functor, ["evidence"])
-        if is_atom and is_near and not _is_called(head, clauses):
-            message = f"{functor}(...) would be a fact that nothing uses. Did you mean evidence?"
-            yield KBError(message, clause.span.place)
+        hint = suggestion(functor, ["evidence"]) if len(functor) > 6 else ""
+        if is_atom and hint and not _is_called(head, clauses):
+            message = f"{functor}(...) would be a fact that nothing uses.{hint}"
+            yield KBError(message, clause.span.place, hint)
 
 
 def _facts_about_variables(

@@ -7,7 +7,7 @@ from math import prod
 from problog_lite import limits
 from problog_lite.errors import LimitError
 from problog_lite.exact.numbers import ZERO, Number
-from problog_lite.grading.diagnosis import Numbers
+from problog_lite.grading.mistake_diagnosis import Numbers
 from problog_lite.inference import posteriors
 from problog_lite.language import asks, syntax
 from problog_lite.language.spelling import condition_text
@@ -25,7 +25,7 @@ _SYMBOLIC_VARIABLES = 10
 _SYMBOLS = 12
 
 
-class Exercise:
+class BudgetedQuery:
     """The `subject` is an event, or the variables of a distribution.
 
     Anything here raises `LimitError` once the work allowed for one question is used up.
@@ -134,18 +134,18 @@ class Exercise:
             raise LimitError("The search for a slip has used up its allowance.")
 
 
-def exercise_for(
+def budgeted_query(
     question: asks.AnyQuestion, names: tuple[str, ...], context: Context
-) -> Exercise | None:
+) -> BudgetedQuery | None:
     """With `names`, it is their distribution that is asked for."""
     match question:
         case asks.Evaluate(syntax.Probability(events, givens)):
-            return Exercise(names or context.event(events), givens, context)
+            return BudgetedQuery(names or context.event(events), givens, context)
         case asks.Question("dist", (_, givens)):
-            return Exercise(names, givens, context)
+            return BudgetedQuery(names, givens, context)
         case asks.Query(clause):
             [instance] = context.model.clause_atoms().queried(clause)
             true = true_index(context.model.values(instance.name)) or 0
             value = true if instance.holds else 1 - true
-            return Exercise(Is(instance.name, frozenset([value]), 2), (), context)
+            return BudgetedQuery(Is(instance.name, frozenset([value]), 2), (), context)
     return None

@@ -37,7 +37,7 @@ def numeral(text: str, place: Position) -> syntax.Numeral:
     return syntax.Numeral(value / 100 if text.endswith("%") else value, text, place)
 
 
-class SentenceRules:
+class SentenceBuilder:
     def __init__(self, parse: Callable[[str, Position, str], Any]) -> None:
         self._parse = parse
 

@@ -12,7 +12,7 @@ from problog_lite.errors import KBError
 from problog_lite.exact.doubles import intended
 from problog_lite.exact.numbers import Number, decimal_text, written_text
 from problog_lite.network.network import Network
-from problog_lite.network.tabulation import as_tables, rows_of
+from problog_lite.network.tabulation import as_tables
 from problog_lite.network.variable import Role, Variable
 from problog_lite.wording import counted, listed
 
@@ -22,13 +22,13 @@ _DIGITS = 17  # As many as the floats of the tools that read these files can hol
 _SIGNS = {"<=": "_le_", ">=": "_ge_", "<": "_lt_", ">": "_gt_", "+": "_plus_"}
 
 
-class Node(Struct, frozen=True):
+class WrittenVariable(Struct, frozen=True):
     """A variable as a file will hold it. `label` is its name in the model."""
 
     name: str
     label: str
     values: tuple[str, ...]
-    parents: tuple["Node", ...]
+    parents: tuple["WrittenVariable", ...]
     rows: tuple[tuple[str, ...], ...]
 
 
@@ -84,7 +84,7 @@ def plain_number(number: Number, variable: Variable, title: str) -> Fraction:
 
 def table_nodes(
     network: Network, title: str, name: Respelling, value: Respelling, in_order: bool = False
-) -> tuple[list[Node], list[str]]:
+) -> tuple[list[WrittenVariable], list[str]]:
     """The network as tables of decimals, and notes on all that this changed."""
     tables = as_tables(network)
     if not tables.variables:
@@ -92,12 +92,12 @@ def table_nodes(
     names = respelled(list(tables.variables), name)
     renamed = list(names.items())
     decimals = _Decimals(title)
-    nodes: dict[str, Node] = {}
+    nodes: dict[str, WrittenVariable] = {}
     for variable in tables.in_order():
         values = respelled(variable.values, value)
         renamed += values.items()
         parents = tuple(nodes[parent] for parent in variable.parents)
-        nodes[variable.name] = Node(
+        nodes[variable.name] = WrittenVariable(
             names[variable.name], variable.name, (*values.values(),), parents, decimals.of(variable)
         )
     notes = [*decimals.notes(), *renaming_notes(title, renamed)]
@@ -114,7 +114,7 @@ class _Decimals:
 
     def of(self, variable: Variable) -> tuple[tuple[str, ...], ...]:
         rows = []
-        for row in rows_of(variable):
+        for row in variable.rows:
             if (known := self._by_row.get(row)) is None:
                 fractions = [plain_number(number, variable, self._title) for number in row]
                 known = self._by_row[row] = _row_texts(fractions)

@@ -21,10 +21,10 @@ from problog_lite.errors import KBError, Position
 from problog_lite.language.asks import Ask, Check, Claim
 from problog_lite.language.brackets import check_nesting, outside_brackets
 from problog_lite.language.grammar import pattern
-from problog_lite.language.parsers import build_parser
-from problog_lite.language.sentence_rules import READING, place_of
-from problog_lite.language.splitting import LABEL, ScannedToken, opening_token
-from problog_lite.language.statement_rules import StatementRules, question_text
+from problog_lite.language.lark_tables import build_parser
+from problog_lite.language.scanner import LABEL, ScannedToken, opening_token
+from problog_lite.language.sentence_builder import READING, place_of
+from problog_lite.language.statement_builder import StatementBuilder, question_text
 from problog_lite.language.syntax import Row
 from problog_lite.language.syntax_errors import UnexpectedError, line_error, offset_of
 
@@ -131,7 +131,7 @@ def _refuse_a_definition(text: str, place: Position) -> None:
 
 @cache
 def _lark() -> Lark:
-    return build_parser("kb", start=_STARTS, lexer="basic", transformer=_CheckRules(parse))
+    return build_parser("kb", start=_STARTS, lexer="basic", transformer=_CheckBuilder(parse))
 
 
 @cache
@@ -155,7 +155,7 @@ def _lexer_of(names: frozenset[str]) -> BasicLexer:
     return BasicLexer(options)
 
 
-class _CheckRules(StatementRules):
+class _CheckBuilder(StatementBuilder):
     def check(self, items: list[Token]) -> Ask:
         """A claim for each sign at which the text can be cut into a question and an answer."""
         text, place = READING.get()

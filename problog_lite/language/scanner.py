@@ -17,12 +17,9 @@ from typing import Literal
 from msgspec import Struct
 
 from problog_lite.errors import KBError, Position, Source
-from problog_lite.language.brackets import QUOTED as QUOTED
-from problog_lite.language.brackets import outside_brackets
-from problog_lite.language.brackets import without_quotes as without_quotes
+from problog_lite.language.brackets import QUOTED, outside_brackets, without_quotes
 from problog_lite.language.grammar import keywords, pattern
 
-KEYWORDS = keywords()
 LABEL = re.compile(pattern("LABEL"))
 BLOCK_END = re.compile(pattern("BLOCK_END"))
 # The start of a line that can be neither a row of a block nor the rest of a clause.
@@ -201,7 +198,7 @@ def _starts_clause(source: Source, start: int) -> bool:
     if re.match(r"p\s*\(", text):
         is_open = text.count("(") > text.count(")") and not re.search("[|∣│]", text)
         return is_open or (has_stop and _is_atom_p(text))
-    if (word := re.match(_FIRST_WORD, text)) and word[0].casefold() in KEYWORDS:
+    if (word := re.match(_FIRST_WORD, text)) and word[0].casefold() in keywords():
         return has_stop and text.isidentifier()
     code = text.partition("%")[0]
     return not (

@@ -3,7 +3,7 @@
 from problog_lite.errors import KBError, Position
 from problog_lite.language.asks import Ask, Query
 from problog_lite.language.clauses import read_clause
-from problog_lite.language.splitting import Piece
+from problog_lite.language.scanner import Piece
 from problog_lite.language.syntax import Clause, Directive
 from problog_lite.language.terms import term_text
 

@@ -35,11 +35,11 @@ class Rule(Struct, frozen=True, eq=False):
     stands_for: Condition | None = None  # Set where a table, not a clause, gives the atom.
 
 
-Kind = Literal["named", "helper", "library"]
+PredicateKind = Literal["named", "helper", "library"]
 
 
 class Predicate:
-    def __init__(self, functor: str, arity: int, kind: Kind = "named") -> None:
+    def __init__(self, functor: str, arity: int, kind: PredicateKind = "named") -> None:
         self.functor, self.arity, self.kind = functor, arity, kind
         self.rules: list[Rule] = []
         self.vetoes: Predicate | None = None  # The rules whose head is this one's negation.

@@ -7,7 +7,7 @@ from problog_lite.errors import KBError
 from problog_lite.exact.numbers import ZERO
 from problog_lite.language import syntax
 from problog_lite.language.spelling import condition_text, name_text, value_text
-from problog_lite.language.values import Values, as_number, true_value, value_index
+from problog_lite.language.value_lookup import Values, as_number, true_value, value_index
 from problog_lite.network.events import AllOf, AnyOf, Event, Is, negation
 
 # The name that a mention stands for, and that variable's values.

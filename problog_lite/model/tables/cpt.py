@@ -11,9 +11,9 @@ from problog_lite.exact.numbers import ZERO, Number, brief_text, fraction_text
 from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.spelling import condition_text, name_text, probability_text
-from problog_lite.language.values import IN_A_VECTOR, Values, unclear_order
-from problog_lite.model.tables.events import Lookup
-from problog_lite.model.tables.rows import Cube, Reading, read_row, starts_from_false
+from problog_lite.language.value_lookup import IN_A_VECTOR, Values, unclear_order
+from problog_lite.model.tables.rows import Cube, RowEntries, read_row, starts_from_false
+from problog_lite.model.tables.sentences import Lookup
 from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.variable import MissingCPD, Table, Variable, true_index
 
@@ -85,9 +85,9 @@ class TableDraft:
     def entry_text(self, value: int) -> str:
         return condition_text(self.name, self.values, value)
 
-    def completed(self, readings: Sequence[Reading], title: Callable[[], str]) -> Entries:
+    def completed(self, readings: Sequence[RowEntries], title: Callable[[], str]) -> Entries:
         """The row that these lines give together, a single missing entry taking the remainder."""
-        givers: dict[int, Reading] = {}
+        givers: dict[int, RowEntries] = {}
         for reading in readings:
             for value, number in reading.entries.items():
                 if givers.setdefault(value, reading).entries[value] != number:
@@ -108,8 +108,8 @@ class TableDraft:
             indices = [index * len(values) + value for index in indices for value in chosen]
         return indices
 
-    def _spread(self, readings: list[Reading]) -> list[tuple[Reading, ...]]:
-        lines: list[tuple[Reading, ...]] = [()] * self.size
+    def _spread(self, readings: list[RowEntries]) -> list[tuple[RowEntries, ...]]:
+        lines: list[tuple[RowEntries, ...]] = [()] * self.size
         for reading in readings:
             if reading.cube is not None:
                 for index in self.covered(reading.cube):
@@ -119,7 +119,7 @@ class TableDraft:
 
     def _merged(self) -> list[Entries]:
         # Rows given by the same lines are worked out once, and are then one object.
-        merged: dict[tuple[Reading, ...], Entries] = {}
+        merged: dict[tuple[RowEntries, ...], Entries] = {}
         rows, errors = [], []
         for index, readings in enumerate(self.lines):
             if readings not in merged:
@@ -168,7 +168,7 @@ def bad_sum(subject: str, numbers: list[Number], place: Position) -> KBError:
     return SumError(f"{subject} sums to {brief_text(total)}, not 1.{hint}", place)
 
 
-def _each(rows: list[syntax.Row], read: Callable[[syntax.Row], Reading]) -> list[Reading]:
+def _each(rows: list[syntax.Row], read: Callable[[syntax.Row], RowEntries]) -> list[RowEntries]:
     readings, errors = [], []
     for row in rows:
         try:

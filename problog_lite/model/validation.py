@@ -7,8 +7,8 @@ from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Definition
 from problog_lite.model.heads import ruled_among
 from problog_lite.model.model import Model
-from problog_lite.model.tables.doubts import misreadings
 from problog_lite.model.tables.exclusive_cases import exclusive_causes
+from problog_lite.model.tables.misreadings import misreadings
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE_FALSE
 
@@ -48,8 +48,8 @@ def errors_in(model: Model) -> list[KBError]:
 def _clause_errors(model: Model) -> Iterator[KBError]:
     if not model.clauses or not model.atoms:
         return
-    from problog_lite.rules.compiled import place_of
     from problog_lite.rules.ground_network import defined_both_ways
+    from problog_lite.rules.predicates import place_of
 
     program, statements = model.atoms.program, model.statements
     yield from program.errors

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import count
 
 from problog_lite.render.pictures.figure import Arc, Figure, Node
-from problog_lite.render.pictures.tracing import traced_arcs
+from problog_lite.render.pictures.text_tracing import traced_arcs
 
 _MOST_NODES, _MOST_ARCS = 30, 36
 _WIDEST = 120

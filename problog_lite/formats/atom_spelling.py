@@ -3,9 +3,9 @@
 import re
 
 from problog_lite.errors import KBError, Position, Source
+from problog_lite.language.brackets import check_nesting
 from problog_lite.language.clauses import read_term
 from problog_lite.language.spelling import RESERVED
-from problog_lite.language.syntax_errors import check_nesting
 from problog_lite.language.terms import INFIX_RANKS, Compound, atom_name
 
 _SIMPLE_ARGUMENT = r"(?:[a-z][A-Za-z0-9_]*+|0|[1-9][0-9]{0,17})"

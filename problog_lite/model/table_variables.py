@@ -11,20 +11,20 @@ from problog_lite.language import syntax
 from problog_lite.language.arithmetic import Symbols
 from problog_lite.language.spelling import name_text
 from problog_lite.language.syntax import Name
-from problog_lite.model.names import Names, UnknownNameError
-from problog_lite.model.tables.assembly import TableDraft
+from problog_lite.model.names import NameResolver, UnknownNameError
+from problog_lite.model.tables.cpt import TableDraft
 from problog_lite.model.tables.exclusive_cases import exclusive_cases
 from problog_lite.model.tables.joints import joint_variables
-from problog_lite.model.tables.rows import Reading, read_row
+from problog_lite.model.tables.rows import RowEntries, read_row
 from problog_lite.model.tables.statements import TableStatements
 from problog_lite.network.network import Network
 from problog_lite.network.variable import TRUE, TRUE_FALSE, MissingCPD, Variable
 
 
-class Tabled:
+class TableVariables:
     """A variable that cannot be built gets a `MissingCPD`, and its errors are kept in `errors`."""
 
-    def __init__(self, statements: TableStatements, names: Names, symbols: Symbols) -> None:
+    def __init__(self, statements: TableStatements, names: NameResolver, symbols: Symbols) -> None:
         self.statements, self.names, self.symbols = statements, names, symbols
         self.errors: list[KBError] = []
         self.undefined: dict[str, KBError] = {}  # Parents that nothing defines.
@@ -103,7 +103,7 @@ class Tabled:
         if not (offer := exclusive_cases(readings, self.priors, self.statements)):
             return error
         kind = IncompleteError if isinstance(error, IncompleteError) else KBError
-        return kind(f"{error.message}\n{offer}", error.place)
+        return kind(f"{error.message}\n{offer}", error.place, error.hint)
 
     @cached_property
     def priors(self) -> dict[str, Fraction]:
@@ -120,7 +120,7 @@ class Tabled:
                         priors[name] = prior
         return priors
 
-    def _read(self, row: syntax.Row) -> Reading:
+    def _read(self, row: syntax.Row) -> RowEntries:
         return read_row(row, self.names.lookup, self.symbols)
 
     def _unfinished(self, name: str, error: KBError) -> Variable:

@@ -12,9 +12,9 @@ from problog_lite.exact.numbers import read_decimal
 from problog_lite.language import asks, syntax
 from problog_lite.language.arcs import ArcGroup, read_chain
 from problog_lite.language.hints import RUN_ON
-from problog_lite.language.sentence_rules import READING, SentenceRules, place_of, plain
+from problog_lite.language.scanner import Piece, ScannedToken
+from problog_lite.language.sentence_builder import READING, SentenceBuilder, place_of, plain
 from problog_lite.language.spelling import normal_name
-from problog_lite.language.splitting import Piece, ScannedToken
 from problog_lite.language.syntax import Cell, Name, Span
 
 
@@ -33,7 +33,7 @@ class RawBlock(Struct, frozen=True):
     span: Span
 
 
-class StatementRules(SentenceRules):
+class StatementBuilder(SentenceBuilder):
     def file(self, items: list[Any]) -> list[object]:
         return [item.value if isinstance(item, ScannedToken) else item for item in items]
 
@@ -129,7 +129,7 @@ class StatementRules(SentenceRules):
 
     def query(self, items: list[Any]) -> asks.Ask:
         # Many files need no parser of clauses, which takes milliseconds to load.
-        from problog_lite.language.queries import read_query
+        from problog_lite.language.query_clauses import read_query
 
         return read_query(*READING.get())
 

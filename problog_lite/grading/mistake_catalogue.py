@@ -9,8 +9,8 @@ from math import prod
 
 from problog_lite.errors import KBError
 from problog_lite.exact.numbers import ONE, ZERO, Number
-from problog_lite.grading.diagnosis import Numbers, Slip
-from problog_lite.grading.reworking import Exercise
+from problog_lite.grading.mistake_diagnosis import Numbers, Slip
+from problog_lite.grading.mistake_queries import BudgetedQuery
 from problog_lite.model.evidence import Observation
 from problog_lite.network.events import AllOf, Is, conjuncts
 from problog_lite.network.network import Network
@@ -20,14 +20,16 @@ _TRIED = 6  # How many observations, or variables, one kind of slip is tried on.
 _TERMS = 64
 
 
-def hypotheses(right: Numbers, make_query: Callable[[], Exercise | None]) -> Iterator[Slip]:
+def possible_slips(
+    right: Numbers, make_query: Callable[[], BudgetedQuery | None]
+) -> Iterator[Slip]:
     """Where there is no query to ask again, only the slips that need no model."""
     yield from _complement(right)
     query = None
     with suppress(KBError):
         query = make_query()
 
-    def tried(*kinds: Callable[[Exercise, Numbers], Iterator[Slip]]) -> Iterator[Slip]:
+    def tried(*kinds: Callable[[BudgetedQuery, Numbers], Iterator[Slip]]) -> Iterator[Slip]:
         if query:
             for kind in kinds:
                 # A changed question may be too costly, or its evidence impossible.
@@ -53,7 +55,7 @@ def _decimal_point(right: Numbers) -> Iterator[Slip]:
         yield Slip("decimal point", text, _scaled(right, Fraction(10) ** shift))
 
 
-def _not_normalised(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _not_normalised(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     if query.evidence and not query.conditioned.sensors:
         given = _given_text(query.conditioned.observations)
         joint = f"P({_bracketed(query.text)}, {given})"
@@ -61,7 +63,7 @@ def _not_normalised(query: Exercise, right: Numbers) -> Iterator[Slip]:
         yield Slip("not normalised", text, _scaled(right, query.p_evidence))
 
 
-def _swapped(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _swapped(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     """By Bayes' rule, P(e | x, rest) = P(x | e, rest) P(e | rest) / P(x | rest)."""
     for moved, rest in [] if query.conditioned.sensors else _partitions(query):
         before = query.answer(_conditions(rest))
@@ -75,7 +77,7 @@ def _swapped(query: Exercise, right: Numbers) -> Iterator[Slip]:
             return  # Among so many, nobody swaps just one.
 
 
-def _ignored(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _ignored(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     # The sensor of a new belief was fitted to all the other evidence, so it cannot stay alone.
     has_belief = any(sensor.kind == "belief" for sensor in query.conditioned.sensors)
     for dropped, rest in _partitions(query):
@@ -85,7 +87,7 @@ def _ignored(query: Exercise, right: Numbers) -> Iterator[Slip]:
             yield Slip("observation ignored", text, query.answer(_conditions(rest)))
 
 
-def _independent(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _independent(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     for parents in _parent_sets(query):
         if len(parents) < 2:
             continue
@@ -106,19 +108,19 @@ def _independent(query: Exercise, right: Numbers) -> Iterator[Slip]:
         yield Slip("treated as independent", text, (prod(chances, start=ONE),))
 
 
-def _dropped_branch(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _dropped_branch(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     for name in query.hidden[:_TRIED]:
         yield from _dropped(query, [name], right)
     if query.event and len(query.groups[0]) > 1:
         yield from _dropped(query, [], right)
 
 
-def _dropped_term(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _dropped_term(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     if len(query.hidden) > 1:
         yield from _dropped(query, query.hidden, right)
 
 
-def _dropped(query: Exercise, hidden: Sequence[str], right: Numbers) -> Iterator[Slip]:
+def _dropped(query: BudgetedQuery, hidden: Sequence[str], right: Numbers) -> Iterator[Slip]:
     """Leave out one cell of the table of terms, or one whole column."""
     if query.size([*query.names, *hidden]) > _TERMS:
         return
@@ -138,7 +140,7 @@ def _dropped(query: Exercise, hidden: Sequence[str], right: Numbers) -> Iterator
             yield Slip("term dropped", text, kept)
 
 
-def _rounded(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _rounded(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     if not all(isinstance(each, Fraction) for each in (*right, query.p_evidence)):
         return
     tables = {"the joint probabilities": query.terms([])} if query.evidence else {}
@@ -155,7 +157,7 @@ def _rounded(query: Exercise, right: Numbers) -> Iterator[Slip]:
     yield from _rounded_parents(query, right)
 
 
-def _rounded_parents(query: Exercise, right: Numbers) -> Iterator[Slip]:
+def _rounded_parents(query: BudgetedQuery, right: Numbers) -> Iterator[Slip]:
     """Where the working finds the chances of some parents first, and goes on from those."""
     for parents in _parent_sets(query)[:2]:
         if any(query.network[name].parents for name in parents):
@@ -203,7 +205,9 @@ _ROUNDINGS: dict[str, Callable[[Number], Number]] = {
 }
 
 
-def _partitions(query: Exercise) -> Iterator[tuple[Sequence[Observation], Sequence[Observation]]]:
+def _partitions(
+    query: BudgetedQuery,
+) -> Iterator[tuple[Sequence[Observation], Sequence[Observation]]]:
     """Some observations and the rest: all of them, and then each one alone."""
     observations = query.conditioned.observations
     if observations:
@@ -213,7 +217,7 @@ def _partitions(query: Exercise) -> Iterator[tuple[Sequence[Observation], Sequen
             yield [alone], observations[:index] + observations[index + 1 :]
 
 
-def _parent_sets(query: Exercise) -> list[tuple[str, ...]]:
+def _parent_sets(query: BudgetedQuery) -> list[tuple[str, ...]]:
     """The unobserved parents of each variable, from the bottom up."""
     network, observed = query.network, query.conditioned.observed
     sets = [
@@ -224,14 +228,14 @@ def _parent_sets(query: Exercise) -> list[tuple[str, ...]]:
     return [names for names in dict.fromkeys(sets) if 0 < len(names) <= _TRIED][:_TRIED]
 
 
-def _as_roots(query: Exercise, parents: Sequence[str]) -> Network:
+def _as_roots(query: BudgetedQuery, parents: Sequence[str]) -> Network:
     """Each parent on its own, with its chances given the evidence that is not below them."""
     network = query.network
     above = [c for c in query.evidence if network.ancestors([c.variable]).isdisjoint(parents)]
     return network.replacing(_root(network[n], query.posterior([n], above)) for n in parents)
 
 
-def _is_below(query: Exercise, parents: Sequence[str]) -> bool:
+def _is_below(query: BudgetedQuery, parents: Sequence[str]) -> bool:
     """Whether the question is about these parents or what follows from them."""
     return not query.network.ancestors(query.names).isdisjoint(parents)
 

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from problog_lite import limits
 from problog_lite.errors import KBError, LimitError, Position, suggestion
+from problog_lite.formats.decimal_rows import Probabilities, RowReader
 from problog_lite.formats.results import Imported
-from problog_lite.formats.rows import Row, RowReader
 from problog_lite.language.spelling import normal_name
 from problog_lite.network.network import Network
 from problog_lite.network.partial import PartialTable
@@ -23,7 +23,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _WORD = re.compile(r"[^\s,()]+")
 
 
-class Numbers:
+class NumberRun:
     """A run of numbers. `place` is where its text starts if `is_verbatim`, or else just near."""
 
     def __init__(self, text: str, place: Position | None, is_verbatim: bool = True) -> None:
@@ -44,7 +44,7 @@ class Numbers:
             raise KBError(message + hint, self.place)
 
 
-class Assembly:
+class NetworkBuilder:
     """A network being read: declare every variable, then give each one its parents and rows."""
 
     def __init__(self, takes_weights: bool = False) -> None:
@@ -69,7 +69,7 @@ class Assembly:
         self.variables[name] = Variable(name, names, (), MissingCPD(), place)
         return name
 
-    def family(self, child: str, parents: Sequence[str], place: Position | None) -> "Family":
+    def family(self, child: str, parents: Sequence[str], place: Position | None) -> "TableBuilder":
         """Start the table of `child`, once it is known to be new and of a size that fits."""
         variable, *above = (self._declared(name, place) for name in (child, *parents))
         if variable.cpd != MissingCPD():
@@ -81,7 +81,7 @@ class Assembly:
             if (cells := cells * len(parent.values)) > limits.TABLE_CELLS:
                 raise too_large(child, place)
         self.rows.spend(cells, place)
-        return Family(self, variable, above, cells // len(variable.values), place)
+        return TableBuilder(self, variable, above, cells // len(variable.values), place)
 
     def finish(self, start: Position | None) -> Imported:
         for variable in self.variables.values():
@@ -99,21 +99,21 @@ class Assembly:
         return variable
 
 
-class Family:
+class TableBuilder:
     """A variable and its parents, waiting for `count` rows of `width` numbers."""
 
     def __init__(
         self,
-        assembly: Assembly,
+        builder: NetworkBuilder,
         child: Variable,
         parents: Sequence[Variable],
         count: int,
         place: Position | None,
     ) -> None:
-        self.assembly, self.child, self.parents, self.place = assembly, child, parents, place
+        self.builder, self.child, self.parents, self.place = builder, child, parents, place
         self.count, self.width = count, len(child.values)
 
-    def read_flat(self, numbers: Numbers, child_slowest: bool = False) -> list[Row]:
+    def read_flat(self, numbers: NumberRun, child_slowest: bool = False) -> list[Probabilities]:
         """The rows of a whole table whose last parent runs faster than its first."""
         numbers.expect(self.count * self.width, f"The table of {self.child.name}")
         words = numbers.words
@@ -123,22 +123,22 @@ class Family:
 
     def read_words(
         self, words: Sequence[str], place_of: Callable[[int], Position | None], step: int
-    ) -> list[Row]:
-        rows: list[Row] = []
+    ) -> list[Probabilities]:
+        rows: list[Probabilities] = []
         try:
             for row_words in zip(*[iter(words)] * self.width, strict=True):
-                rows.append(self.assembly.rows.read(row_words))
+                rows.append(self.builder.rows.read(row_words))
         except KBError as error:
             raise self.in_row(error, len(rows), place_of(len(rows) * step)) from None
         return rows
 
-    def define(self, rows: Sequence[Row]) -> None:
+    def define(self, rows: Sequence[Probabilities]) -> None:
         parents = tuple([parent.name for parent in self.parents])
         defined = replace(self.child, parents=parents, cpd=self._cpd(rows), place=self.place)
-        self.assembly.variables[defined.name] = defined
+        self.builder.variables[defined.name] = defined
 
-    def _cpd(self, rows: Sequence[Row]) -> Table | PartialTable:
-        may_lack_rows = self.assembly.rows.has_zero_rows
+    def _cpd(self, rows: Sequence[Probabilities]) -> Table | PartialTable:
+        may_lack_rows = self.builder.rows.has_zero_rows
         blank = [index for index, row in enumerate(rows) if not any(row)] if may_lack_rows else []
         if not blank:
             return Table(tuple(rows))

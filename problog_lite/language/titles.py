@@ -9,7 +9,7 @@ from problog_lite.errors import KBError
 from problog_lite.language.brackets import QUOTED
 from problog_lite.language.grammar import pattern
 from problog_lite.language.spelling import name_text, normal_name, unquoted
-from problog_lite.language.statement_rules import BlockHeading
+from problog_lite.language.statement_builder import BlockHeading
 from problog_lite.language.syntax import Cell, Name
 from problog_lite.network.variable import spelled_truth
 
