@@ -6,6 +6,7 @@ from copy import copy
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from problog_lite import limits
 from problog_lite.errors import IncompleteError, KBError, LimitError, suggestion
 from problog_lite.exact.numbers import Number
 from problog_lite.language import syntax
@@ -169,6 +170,11 @@ class Model:
     def is_finite(self) -> bool:
         """If not, `whole` has only the atoms that the queries, the evidence and `also` need."""
         return self._everything[1]
+
+    @cached_property
+    def is_small(self) -> bool:
+        """Whether every atom is listed so quickly that a mere note may ask for `whole`."""
+        return not self.clauses or self.clause_atoms().everything(limits.NOTED_ATOMS)[1]
 
     def relevant(self) -> list[str]:
         """The variables that the file's own queries and evidence name."""

@@ -189,7 +189,7 @@ def _unconnected(
         return ()
     model = context.model
     # Under `do`, a rule that could never fire before may connect them.
-    if model.clauses and (conditioned.interventions or not model.is_finite):
+    if model.clauses and (conditioned.interventions or not model.is_small):
         return ()
     if apart := _apart(model.whole([first, *others]), first, others):
         return (

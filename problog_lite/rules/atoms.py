@@ -127,7 +127,7 @@ class Atoms:
             raise KBError("The body of an evidence rule must be certain.", clause.span.place)
         return sorted(solutions, key=_standard_order)
 
-    def everything(self) -> tuple[list[str], bool]:
+    def everything(self, most_atoms: int | None = None) -> tuple[list[str], bool]:
         """The names of all the program's ground atoms, and whether they could all be listed."""
         heads = [head for clause in self.program.clauses for head in clause.heads]
         is_open = [not all(map(is_ground, head.arguments)) for head in heads]
@@ -135,8 +135,8 @@ class Atoms:
             self.want(h.functor, h.arguments) for h, o in zip(heads, is_open, strict=True) if not o
         ]
         patterns = [head for head, o in zip(heads, is_open, strict=True) if o]
-        complete, budget = True, limits.GROUND_ATOMS
-        trial = Grounder(self.program, self._forced)
+        complete, budget = True, most_atoms or limits.GROUND_ATOMS
+        trial = Grounder(self.program, self._forced, budget)
         for head in patterns:
             try:
                 found = self._listed(head, trial)

@@ -9,7 +9,6 @@ from itertools import count
 from problog_lite.errors import IncompleteError, KBError, suggestion
 from problog_lite.language.clauses import as_atom
 from problog_lite.language.goals import is_control
-from problog_lite.language.syntax import Clause
 from problog_lite.language.terms import Compound, Real, Term, Var, chain, leaves, split, term_text
 from problog_lite.language.value_lookup import true_value, value_index
 from problog_lite.rules import value_tests
@@ -25,10 +24,10 @@ class Comparisons:
     """Those of one clause. In `query` and `evidence`, the goal `is_asked` as a question is."""
 
     def __init__(
-        self, clause: Clause, variables: ModelVariables, checks: Ambiguities, is_asked: bool
+        self, seen: Occurrences, variables: ModelVariables, checks: Ambiguities, is_asked: bool
     ) -> None:
-        self.span, self.variables, self.checks = clause.span, variables, checks
-        self.is_asked, self.seen = is_asked, Occurrences(clause)
+        self.span, self.variables, self.checks = seen.clause.span, variables, checks
+        self.is_asked, self.seen = is_asked, seen
         self._numbers = count()
         # The logic variables that hold a value so far, each with the model variables that it may
         # come from. The result of arithmetic on such values has none.
@@ -36,7 +35,7 @@ class Comparisons:
         if not is_asked:
             checks.refuse_constants_as_variables(self.seen, self.span)
             checks.refuse_variables_as_arguments(self.seen, self.span)
-        if not is_asked or any(head.functor == "evidence" for head in clause.heads):
+        if not is_asked or any(head.functor == "evidence" for head in seen.clause.heads):
             checks.refuse_capitalised_constants(self.seen, self.span)
 
     def resolved(self, body: Term) -> Term:

@@ -23,6 +23,7 @@ ARITHMETIC = frozenset({"is", "<", ">", "=<", ">=", "=:=", "=\\="})
 
 class Occurrences:
     def __init__(self, clause: Clause) -> None:
+        self.clause = clause
         heads = [term for head in clause.heads for term in head.arguments]
         chances = [head.chance for head in clause.heads if head.chance is not None]
         self.in_head = set(variables_in(*heads))

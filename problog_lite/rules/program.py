@@ -66,6 +66,7 @@ class Program:
         self._ambiguities = Ambiguities(self.variables, clauses, symbols)
         self._tests = ValueTests(self.variables, self.predicate)
         self._helpers = 0
+        self._seen: Occurrences | None = None
         for name, each in tabled.items():
             if (index := true_index(each.values)) is not None:
                 rule = Rule(each.arguments, (), stands_for=Condition(name, index))
@@ -95,8 +96,8 @@ class Program:
         is_plain = all(goal.is_ground and not is_comparison(goal) for goal in goals)
         if is_plain and not self.variables.tabled:
             return clause.body
-        comparisons = Comparisons(clause, self.variables, self._ambiguities, is_asked)
-        return comparisons.resolved(clause.body)
+        seen = self._occurrences(clause)
+        return Comparisons(seen, self.variables, self._ambiguities, is_asked).resolved(clause.body)
 
     def helper(self, body: Term, clause: Clause) -> Goal:
         """A call of a new predicate that holds just when the body does."""
@@ -208,8 +209,14 @@ class Program:
         return Goal(goal.functor, goal.arguments, goal.target, negated=True)
 
     def _is_logic_variable(self, name: Var, clause: Clause) -> bool:
-        seen = Occurrences(clause)
+        seen = self._occurrences(clause)
         return name in (seen.arguments if name in self.variables else seen.counts)
+
+    def _occurrences(self, clause: Clause) -> Occurrences:
+        """Kept for the clause in hand: reading it again for each goal would be quadratic."""
+        if self._seen is None or self._seen.clause is not clause:
+            self._seen = Occurrences(clause)
+        return self._seen
 
     def _add_library(self, predicate: Predicate) -> None:
         predicate.kind = "library"

@@ -129,3 +129,10 @@ def test_a_solution_keeps_the_asked_atoms_of_an_endless_program_valid():
 def test_a_proof_under_evidence_calls_its_probability_a_prior():
     text = str(problog_lite.parse(f"{RULES} evidence(a, false).").ask("why c"))
     assert "With prior probability 1/2" in text
+
+
+@pytest.mark.parametrize(("coins", "notes"), [(3, 1), (2 * limits.NOTED_ATOMS, 0)])
+def test_only_a_small_program_is_grounded_whole_for_a_note(coins, notes):
+    kb = problog_lite.parse(f"0.3::heads(C) :- between(1, {coins}, C).")
+    answer = kb.ask("P(heads(1) | heads(2))")
+    assert (answer.value, len(answer.notes)) == (Fraction(3, 10), notes)
