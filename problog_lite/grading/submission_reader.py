@@ -20,6 +20,8 @@ _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _COMMENT = re.compile(r"(?:^|\s)#.*|^\s*(?://|%).*")
 _HEADING = re.compile(r"(?i)(?:student(?: name| id)?|name|id|e-?mail|date)\s*[:=]")
 _RUNS_ON = tuple(",=+*/<{([")
+# A bullet looks like a minus or a times sign, so no word may follow those.
+_CONTINUES = re.compile(r"[+/×·÷=≈]\s*[\w.(]|[-−*]\s*(?:[0-9.(]|[a-z]\s*(?:[-+*/^]|$))")
 _STRAY_LINES = 3
 
 
@@ -63,25 +65,27 @@ def read_submissions(paths: Sequence[str], labels: Labels) -> tuple[list[Submiss
 
 
 def _read_answer_file(source: Source, student: str, labels: Labels) -> Submission:
-    """Lines such as `q1 = 0.7`. An answer that is plainly unfinished runs on to the next line."""
+    """Lines such as `q1 = 0.7`. An answer runs on where it breaks before or after an operator."""
     if len(source.text) > limits.ANSWER_FILE_BYTES:
         raise _too_large(source.name)
     parts: list[tuple[str, list[str]]] = []
     strays: list[str] = []
-    is_open = False
+    is_open = in_answer = False
     for number, whole in enumerate(source.text.split("\n"), 1):
         if not (text := _COMMENT.sub("", whole).strip()):
             continue
         if labelled := labels.leading(text):
             parts.append((labelled[0], [text := labelled[1]]))
-        elif is_open and not labels.seems_labelled(text):
+        elif (is_open or (in_answer and _CONTINUES.match(text))) and not labels.seems_labelled(
+            text
+        ):
             parts[-1][1].append(text)
         else:
             if not _HEADING.match(text):
                 strays.append(f"Line {number} has no label of the sheet: {shortened(text)}")
-            is_open = False
+            is_open = in_answer = False
             continue
-        is_open = not text or text.endswith(_RUNS_ON)
+        is_open, in_answer = not text or text.endswith(_RUNS_ON), True
     answers: dict[str, list[str]] = {}
     for label, lines in parts:
         answers.setdefault(label, []).append(" ".join(lines))

@@ -452,3 +452,20 @@ def test_evidence_holds_only_for_the_questions_below_it(capsys):
     rows = graded({"class.csv": "student,q1,q2\nAda,0.4,0.8\nBob,0.8,0.4\n"}, sheet)
     assert verdicts(rows) == [["Ada", "2", "exact", "exact"], ["Bob", "0", "wrong", "wrong"]]
     assert "Observed by the file" not in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("lines", "verdict"),
+    [
+        *((f"0.21\n  {sign} 0.3", "exact") for sign in "/÷"),
+        ("0.8*0.8\n + 0.3*0.2", "exact"),
+        ("1\n - 0.3", "exact"),
+        ("1.4\n * (1/2)", "exact"),
+        ("0.21/0.3\n = 0.7", "exact"),
+        ("0.21/0.3\n ≈ 0.7", "exact"),
+        ("0.7\n + 0.1", "wrong"),
+        *((f"0.7\n{rest}", "exact") for rest in ("-----", "=====", "- I used Bayes", "so\n+ 1")),
+    ],
+)
+def test_an_answer_runs_on_to_a_line_that_starts_with_an_operator(lines, verdict):
+    assert graded({"ada.txt": f"q1 = {lines}\n"})[0]["q1 verdict"] == verdict
