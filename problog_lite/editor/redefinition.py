@@ -126,7 +126,7 @@ def _before_clause(text: ModelText, clause: Clause) -> list[str]:
     if observed := evidence_name(clause):
         return _remove(text, text.definitions_of(observed))
     if clause.heads[0].chance is None or not text.clause_counts[without_probabilities(clause)]:
-        return []
+        return typing_mistakes.forgotten_observe(text, clause)
     return [
         "This is one more independent cause, as in ProbLog: the earlier clause stays too. To "
         f"replace it, type `undo`, then `delete {clause.heads[0].functor}`, then this again."

@@ -48,6 +48,10 @@ _IN_CLAUSES = (
     (r"//", _SLASHES),
     (r"=", RUN_ON),
     (r".*(?::-|<-).*<=", "In a clause, `at most` is written =<."),
+    (
+        r"\w+(?:\s*(?:->|<-)\s*\w+){2,}\s*$",
+        "Arcs point to the right. A -> C <- B is written A, B -> C, and A <- C -> B is C -> A, B.",
+    ),
     (r"\w+\s*(?:<-\s*\w+\s*$|←|⟶|⇒|=>|- >)", _ARC),
     (r"\w+\s*(?:=|∈|in)\s*\{", "Values are declared with `var`, as in var Grade {a, b, c}."),
     (

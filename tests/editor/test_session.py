@@ -158,3 +158,27 @@ print([m for m in sys.modules if m.startswith(("prompt_toolkit", "IPython", "pro
 """
     run = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     assert (run.stdout, run.stderr) == ("[]\n", "")
+
+
+@pytest.mark.parametrize("line", ["P(Wet) = 0.34", "P(~Wet) = 0.66", "P(Wet) = 0.5"])
+def test_a_marginal_of_a_complete_table_is_a_forgotten_check(line):
+    session = started(RAIN)
+    [error] = session.submit(line)
+    assert f"check {line}" in error.message
+    list(session.submit("P(Rain) = 0.5"))
+    assert value(session, "P(Wet)") == Fraction(1, 2)
+
+
+@pytest.mark.parametrize(
+    ("program", "fact", "is_noted"),
+    [
+        ("0.3::b. 0.9::alarm :- b.", "alarm", True),
+        ("0.3::b. alarm :- b.", "alarm", True),
+        ("0.3::b. man(john). 0.8::calls(X) :- b, man(X).", "calls(john)", True),
+        ("0.5::edge(a, b).", "edge(b, c)", False),
+        ("n(Y) :- between(1, 3, Y).", "n(0)", False),
+    ],
+)
+def test_a_certain_fact_for_an_uncertain_atom_points_to_observe(program, fact, is_noted):
+    notes = list(started(program).submit(f"{fact}."))
+    assert [f"`observe {fact}`" in each.text for each in notes] == [True] * is_noted

@@ -165,3 +165,9 @@ def test_what_is_past_a_limit_is_refused(text):
 )
 def test_a_valid_line_that_was_probably_meant_otherwise_gets_a_note(line, note):
     assert [note in each for each in problog_lite.parse(AB + line).notes] == [True] * bool(note)
+
+
+@pytest.mark.parametrize("line", ["A -> C <- B", "A <- C -> B"])
+def test_a_path_typed_as_arcs_is_shown_how_to_write_them(line):
+    with pytest.raises(KBError, match="Arcs point to the right"):
+        problog_lite.parse(line)

@@ -479,7 +479,7 @@ def test_exclusive_cases_are_offered_a_variable(typing):
 
 
 def test_a_second_marginal_that_the_rows_contradict_is_refused(typing):
-    typing("P(R) = 0.3\nP(W | R) = 0.9\nP(W | ~R) = 0.1\nP(W) = 0.34\nP(W) = 0.4", "P(W)")
+    typing("P(R) = 0.3\nP(W | R) = 0.9\nP(W) = 0.34\nP(W | ~R) = 0.1\nP(W) = 0.4", "P(W)")
     assert "gives 0.34" in typing.err
     assert json.loads(typing.out)["value"] == "17/50"
 
