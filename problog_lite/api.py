@@ -165,7 +165,7 @@ class KnowledgeBase:
 
         sets = [[each] if isinstance(each, str) else each for each in (first, second, given)]
         groups = [list(map(self._name, names)) for names in sets]
-        return registry.noted(proof_between(groups, self.context))
+        return proof_between(groups, self.context)
 
     @_one_at_a_time
     def save(self, path: FilePath) -> tuple[str, ...]:

@@ -23,6 +23,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     """A frozen answer. A family adds its own fields, and the registry fills in these."""
 
     is_model_text: ClassVar[bool] = False  # If so, all that it shows must load as a `.kb` file.
+    has_costly_footnotes: ClassVar[bool] = False  # If so, they are found only to be shown.
 
     question: str = ""
     label: str | None = None
@@ -52,6 +53,9 @@ class Answer(Struct, frozen=True, kw_only=True):
     @property
     def heading(self) -> str:
         return f"{self.label}: {self.question}" if self.label else self.question
+
+    def all_notes(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys((*self.notes, *self.footnotes())))
 
     def footnote_lines(self) -> list[Block]:
         return [footnote(note) for note in self.footnotes()]
@@ -84,7 +88,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     def json(self) -> Json:
         """The object that `--json` prints."""
         keys = self.json_keys()
-        extras = {"label": self.label, "observed": [*self.observed], "notes": [*self.notes]}
+        extras = {"label": self.label, "observed": [*self.observed], "notes": [*self.all_notes()]}
         present = {key: value for key, value in extras.items() if value}
         return {"kind": keys["kind"], "question": self.question, **keys, **present}
 

@@ -8,7 +8,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, ClassVar
 
 from msgspec.structs import replace
 
@@ -40,6 +40,8 @@ _PARTIAL = (
 
 class Independence(Answer, frozen=True, dict=True):
     """True when the sets are d-separated. The paths are found when they are first asked for."""
+
+    has_costly_footnotes: ClassVar[bool] = True
 
     graph: Graph
     xs: tuple[str, ...]

@@ -100,9 +100,9 @@ def titled(found: _Answer, ask: asks.Ask, observed: tuple[str, ...]) -> _Answer:
 
 def noted(found: _Answer) -> _Answer:
     """With its footnotes among its `notes`, so that programs get them too."""
-    if not (footnotes := found.footnotes()):
+    if found.has_costly_footnotes or not found.footnotes():
         return found
-    return replace(found, notes=tuple(dict.fromkeys((*found.notes, *footnotes))))
+    return replace(found, notes=found.all_notes())
 
 
 def evidence_texts(context: Context) -> tuple[str, ...]:

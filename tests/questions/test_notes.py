@@ -61,7 +61,6 @@ def test_each_note_is_in_each_form_once(model, question):
         (MODEL, "solve P(D) * P(D) = 1/4 for e", "Left out"),
         (MODEL, "sample P(A) samples 10", "So few samples"),
         (RULES, "why c", "may hold together"),
-        ("0.5::a; 0.3::b.", "I(a, b)", "hidden choice"),
         (RARE, "sample P(A | B)", "missed a rare case"),
         ("P(A) = 0.5", "sample P(A) using 0.5", "the estimate is 0"),
     ],
@@ -136,3 +135,16 @@ def test_only_a_small_program_is_grounded_whole_for_a_note(coins, notes):
     kb = problog_lite.parse(f"0.3::heads(C) :- between(1, {coins}, C).")
     answer = kb.ask("P(heads(1) | heads(2))")
     assert (answer.value, len(answer.notes)) == (Fraction(3, 10), notes)
+
+
+def test_a_verdict_alone_searches_for_no_paths(monkeypatch):
+    monkeypatch.setattr("problog_lite.questions.independence.paths", None)
+    kb = problog_lite.parse("A -> B -> C")
+    assert kb.dsep("A", "C", "B") and not kb.ask("I(A, C)")
+
+
+def test_a_note_on_the_paths_is_in_every_form_of_a_proof():
+    proof = problog_lite.parse("0.5::a; 0.3::b.").ask("I(a, b)")
+    [note] = proof.json()["notes"]
+    for form in (note, str(proof), one_line(proof.latex()), proof._repr_markdown_()):
+        assert form.count("hidden choice") == 1
