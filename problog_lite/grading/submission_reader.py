@@ -70,28 +70,30 @@ def _read_answer_file(source: Source, student: str, labels: Labels) -> Submissio
         raise _too_large(source.name)
     parts: list[tuple[str, list[str]]] = []
     strays: list[str] = []
-    is_open = in_answer = False
+    above: str | None = None  # The line before, if it is part of an answer.
     for number, whole in enumerate(source.text.split("\n"), 1):
         if not (text := _COMMENT.sub("", whole).strip()):
             continue
         if labelled := labels.leading(text):
             parts.append((labelled[0], [text := labelled[1]]))
-        elif (is_open or (in_answer and _CONTINUES.match(text))) and not labels.seems_labelled(
-            text
-        ):
+        elif above is not None and _runs_on(above, text) and not labels.seems_labelled(text):
             parts[-1][1].append(text)
         else:
             if not _HEADING.match(text):
                 strays.append(f"Line {number} has no label of the sheet: {shortened(text)}")
-            is_open = in_answer = False
+            above = None
             continue
-        is_open, in_answer = not text or text.endswith(_RUNS_ON), True
+        above = text
     answers: dict[str, list[str]] = {}
     for label, lines in parts:
         answers.setdefault(label, []).append(" ".join(lines))
     if rest := len(strays[_STRAY_LINES:]):
         strays[_STRAY_LINES:] = [f"Nor have {rest:,} more lines."]
     return Submission(student, source.name, answers, tuple(strays))
+
+
+def _runs_on(above: str, below: str) -> bool:
+    return not above or above.endswith(_RUNS_ON) or bool(_CONTINUES.match(below))
 
 
 def _is_table(path: str) -> bool:
