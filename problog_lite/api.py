@@ -197,7 +197,7 @@ class KnowledgeBase:
         from problog_lite.render.notebook import graph_bundle
 
         try:
-            return graph_bundle(figure_of(registry.noted(answer_draw(self.context, None))))
+            return graph_bundle(figure_of(answer_draw(self.context, None)))
         except KBError as error:
             return {"text/plain": f"{self!r}\n{error.message}"}
 
@@ -296,4 +296,4 @@ def _answered_together(queries: list[asks.Ask], context: Context) -> list[Answer
         return []
     observed = registry.evidence_texts(context)
     pairs = zip(found, queries, strict=True)
-    return [registry.noted(registry.titled(answer, ask, observed)) for answer, ask in pairs]
+    return [registry.titled(answer, ask, observed) for answer, ask in pairs]

@@ -19,7 +19,7 @@ def answer_check(ask: asks.Ask, question: asks.Check, context: Context) -> Check
         checked = first_reading(question, bound(ask.bindings, context))[1]
     except KBError as error:
         raise error.at(ask.place) from None
-    return registry.noted(registry.titled(checked, ask, checked.observed))
+    return registry.titled(checked, ask, checked.observed)
 
 
 def first_reading(question: asks.Check, context: Context) -> tuple[Marker, Checked]:

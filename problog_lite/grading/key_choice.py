@@ -49,7 +49,7 @@ def passing_answers(right: Answer) -> list[Answer]:
         Distribution(expected.columns, numbers) if expected.columns else Probability(numbers[0])
         for numbers in expected.estimates
     ]
-    return [replace(each, observed=right.observed, notes=right.notes) for each in found]
+    return [replace(each, observed=right.observed, caveats=right.caveats) for each in found]
 
 
 def key_for(right: Answer, within: Fraction | None, context: Context) -> Key:

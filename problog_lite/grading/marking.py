@@ -101,7 +101,7 @@ class Marker:
         """Raises `KBError` if the question fails, or has no one right answer."""
         self.ask = markable(ask)
         context = replace(context, exact=True)
-        rights = passing_answers(registry.computed(self.ask, context))
+        rights = passing_answers(registry.answer(self.ask, context))
         self.context = bound(self.ask.bindings, context)
         within = self._within()
         self._keys = [(key_for(r, within, self.context), r) for r in rights]
@@ -147,7 +147,7 @@ class Marker:
             question=self.ask.text,
             label=self.ask.label,
             observed=self.right.observed,
-            notes=self.right.notes,
+            caveats=self.right.caveats,
         )
 
     def _finder(self, key: Key) -> SlipFinder:

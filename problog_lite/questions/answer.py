@@ -23,12 +23,11 @@ class Answer(Struct, frozen=True, kw_only=True):
     """A frozen answer. A family adds its own fields, and the registry fills in these."""
 
     is_model_text: ClassVar[bool] = False  # If so, all that it shows must load as a `.kb` file.
-    has_costly_footnotes: ClassVar[bool] = False  # If so, they are found only to be shown.
 
     question: str = ""
     label: str | None = None
     observed: tuple[str, ...] = ()  # The standing evidence that the answer takes into account.
-    notes: tuple[str, ...] = ()
+    caveats: tuple[str, ...] = ()  # The notes that stand below its blocks.
 
     # What a family defines.
 
@@ -41,7 +40,7 @@ class Answer(Struct, frozen=True, kw_only=True):
         raise NotImplementedError
 
     def footnotes(self) -> tuple[str, ...]:
-        """The notes that `blocks` shows in their place. The registry adds them to `notes`."""
+        """The notes that `blocks` shows in their place."""
         return ()
 
     def expected(self) -> Expected:
@@ -54,8 +53,10 @@ class Answer(Struct, frozen=True, kw_only=True):
     def heading(self) -> str:
         return f"{self.label}: {self.question}" if self.label else self.question
 
-    def all_notes(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys((*self.notes, *self.footnotes())))
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Found only when asked for, since the footnotes of a proof need its paths."""
+        return tuple(dict.fromkeys((*self.caveats, *self.footnotes())))
 
     def footnote_lines(self) -> list[Block]:
         return [footnote(note) for note in self.footnotes()]
@@ -66,7 +67,7 @@ class Answer(Struct, frozen=True, kw_only=True):
         if self.observed:
             shown.append(footnote(f"Observed: {listed(self.observed, _SHOWN_OBSERVATIONS)}"))
         in_place = self.footnotes()
-        return shown + [footnote(f"Note: {note}") for note in self.notes if note not in in_place]
+        return shown + [footnote(f"Note: {note}") for note in self.caveats if note not in in_place]
 
     def terminal_text(self, terminal: Terminal = PLAIN) -> str:
         return blocks_text(self.document(), terminal)
@@ -88,7 +89,7 @@ class Answer(Struct, frozen=True, kw_only=True):
     def json(self) -> Json:
         """The object that `--json` prints."""
         keys = self.json_keys()
-        extras = {"label": self.label, "observed": [*self.observed], "notes": [*self.all_notes()]}
+        extras = {"label": self.label, "observed": [*self.observed], "notes": [*self.notes]}
         present = {key: value for key, value in extras.items() if value}
         return {"kind": keys["kind"], "question": self.question, **keys, **present}
 

@@ -169,7 +169,7 @@ def answer_best_observation(
     ]
     has_belief = any(sensor.kind == "belief" for sensor in conditioned.sensors)
     return Ranking(
-        texts, prior, _ranked(candidates), notes=(_AFTER_A_BELIEF,) if has_belief else ()
+        texts, prior, _ranked(candidates), caveats=(_AFTER_A_BELIEF,) if has_belief else ()
     )
 
 

@@ -55,7 +55,7 @@ def answer_blanket(context: Context, variable: Name) -> Blanket:
     [name] = context.names([variable])
     require_finite(context.model, f"The blanket of {name} needs all its children")
     graph = whole_graph(context.model, [name])
-    return replace(blanket(graph, name), notes=selection_notes(graph))
+    return replace(blanket(graph, name), caveats=selection_notes(graph))
 
 
 def blanket(graph: Graph, name: str) -> Blanket:

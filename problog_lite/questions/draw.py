@@ -57,9 +57,9 @@ def answer_draw(context: Context, claim: asks.Independence | None) -> Drawing:
     graph = context.model.whole().graph
     graph.refuse_joints()
     if claim is None:
-        return Drawing(graph, notes=graph_notes(graph, context))
+        return Drawing(graph, caveats=graph_notes(graph, context))
     proof = proof_between(independence_sets(claim, context), context)
-    return Drawing(proof.graph, proof, notes=proof.notes)
+    return Drawing(proof.graph, proof, caveats=proof.caveats)
 
 
 def figure_of(drawing: Drawing) -> Figure:

@@ -63,7 +63,7 @@ def answer_equivalent(context: Context, file: Cell) -> Equivalence:
         other_graph = every_arc(other, "equivalent")
     except KBError as error:
         raise KBError(f"In {file.text}: {error.message}", error.place, error.hint) from None
-    return replace(equivalent(graph, other_graph), notes=selection_notes(graph))
+    return replace(equivalent(graph, other_graph), caveats=selection_notes(graph))
 
 
 def equivalent(graph: Graph, other: Graph) -> Equivalence:

@@ -63,7 +63,7 @@ class Factorization(Answer, frozen=True):
 
 def answer_factorize(context: Context) -> Factorization:
     graph = every_arc(context.model, "factorize")
-    return replace(factorize(graph), notes=before_selection_notes(graph))
+    return replace(factorize(graph), caveats=before_selection_notes(graph))
 
 
 def factorize(graph: Graph) -> Factorization:

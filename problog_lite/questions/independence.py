@@ -8,7 +8,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -40,8 +40,6 @@ _PARTIAL = (
 
 class Independence(Answer, frozen=True, dict=True):
     """True when the sets are d-separated. The paths are found when they are first asked for."""
-
-    has_costly_footnotes: ClassVar[bool] = True
 
     graph: Graph
     xs: tuple[str, ...]
@@ -149,7 +147,7 @@ def proof_between(
     if graph.joints_among(names):
         return _on_a_joint(network.above(names), sets, context, claim)
     proof = prove(graph, sets[0], sets[1], sets[2], context.numbering)
-    return replace(proof, is_whole=context.model.is_finite, notes=graph_notes(graph, context))
+    return replace(proof, is_whole=context.model.is_finite, caveats=graph_notes(graph, context))
 
 
 def prove(
@@ -188,7 +186,7 @@ def _on_a_joint(
     else:
         test = numerically.by_the_numbers(sets, (), context)
     return JointIndependence(
-        network.graph, test.xs, test.ys, test.given, bool(test), test=test, notes=test.notes
+        network.graph, test.xs, test.ys, test.given, bool(test), test=test, caveats=test.caveats
     )
 
 

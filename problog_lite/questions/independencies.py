@@ -63,7 +63,7 @@ class Independencies(Answer, frozen=True):
 
 def answer_independencies(context: Context) -> Independencies:
     graph = every_arc(context.model, "independencies")
-    return replace(independencies(graph), notes=selection_notes(graph))
+    return replace(independencies(graph), caveats=selection_notes(graph))
 
 
 def independencies(graph: Graph) -> Independencies:

@@ -126,11 +126,11 @@ def by_the_numbers(
     fixed = tuple(observation.text for observation in conditioned.observations)
     on_joint = bool(graph.joints_among(names))
     answer = NumericIndependence(xs, ys, given, fixed, is_separated, on_joint=on_joint)
-    answer = replace(answer, notes=selection_notes(graph))
+    answer = replace(answer, caveats=selection_notes(graph))
     if is_separated and not sentences:
         return answer
     if on_joint and not is_separated:
-        answer = replace(answer, notes=(_BY_THE_NUMBERS,))
+        answer = replace(answer, caveats=(_BY_THE_NUMBERS,))
     return _tested(replace(answer, symbols=network.symbols), conditioned)
 
 

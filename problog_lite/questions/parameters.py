@@ -66,7 +66,7 @@ class Parameters(Answer, frozen=True):
 def answer_parameters(context: Context) -> Parameters:
     graph = every_arc(context.model, "parameters")
     sizes = {variable.name: len(variable.values) for variable in context.model.whole()}
-    return replace(parameters(graph, sizes), notes=before_selection_notes(graph))
+    return replace(parameters(graph, sizes), caveats=before_selection_notes(graph))
 
 
 def parameters(graph: Graph, sizes: Mapping[str, int]) -> Parameters:

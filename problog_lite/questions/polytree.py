@@ -43,7 +43,7 @@ class Polytree(Answer, frozen=True):
 
 def answer_polytree(context: Context) -> Polytree:
     graph = every_arc(context.model, "polytree")
-    return replace(polytree(graph), notes=before_selection_notes(graph))
+    return replace(polytree(graph), caveats=before_selection_notes(graph))
 
 
 def polytree(graph: Graph) -> Polytree:

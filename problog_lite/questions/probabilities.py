@@ -98,7 +98,9 @@ def answer_expression(context: Context, question: asks.Evaluate) -> Answer:
     event = context.event(asked.events)
     conditioned = context.conditioned(names := tuple(event_variables(event)), asked.givens)
     notes = _unconnected(names, asked.givens, conditioned, context)
-    return EventProbability(conditioned.probability(event), asked, exact=context.exact, notes=notes)
+    return EventProbability(
+        conditioned.probability(event), asked, exact=context.exact, caveats=notes
+    )
 
 
 def answer_dist(context: Context, variables: Sequence[Name], givens: Sequence[Given]) -> Answer:
@@ -172,7 +174,7 @@ def _distribution(names: Sequence[str], givens: Sequence[Given], context: Contex
     check_rows(columns := columns_of(conditioned.network, names))
     notes = _unconnected(names, givens, conditioned, context)
     numbers = tuple(conditioned.posterior(names))
-    return Distribution(columns, numbers, exact=context.exact, notes=notes)
+    return Distribution(columns, numbers, exact=context.exact, caveats=notes)
 
 
 def _unconnected(

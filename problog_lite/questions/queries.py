@@ -79,7 +79,7 @@ def answer_pattern(probability: syntax.Probability, context: Context) -> Answer:
     notes = [
         f"{name} is a logic variable. The constant is {name.lower()}." for name in meant if name[1:]
     ]
-    return replace(answer, notes=(*answer.notes, *notes))
+    return replace(answer, caveats=(*answer.caveats, *notes))
 
 
 def _answers(
@@ -103,7 +103,7 @@ def _answers(
         notes = _strays(
             [i for i, row in zip(group, rows, strict=True) if row[1] == (not i.holds)], context
         )
-        answers.append(Instances(rows, exact=context.exact, notes=notes))
+        answers.append(Instances(rows, exact=context.exact, caveats=notes))
     return answers
 
 

@@ -79,11 +79,6 @@ def respond(ask: asks.Ask, context: Context) -> tuple[Context, Answer]:
 
 
 def answer(ask: asks.Ask, context: Context) -> Answer:
-    return noted(computed(ask, context))
-
-
-def computed(ask: asks.Ask, context: Context) -> Answer:
-    """Without its footnotes, for marking, which may never show the lines that they are about."""
     kind = kind_of(ask.question.keyword)
     if isinstance(kind, CommandKind):
         raise KBError("This is a command, so it has no answer.", ask.place)
@@ -96,13 +91,6 @@ def computed(ask: asks.Ask, context: Context) -> Answer:
 
 def titled(found: _Answer, ask: asks.Ask, observed: tuple[str, ...]) -> _Answer:
     return replace(found, question=ask.text, label=ask.label, observed=observed)
-
-
-def noted(found: _Answer) -> _Answer:
-    """With its footnotes among its `notes`, so that programs get them too."""
-    if found.has_costly_footnotes or not found.footnotes():
-        return found
-    return replace(found, notes=found.all_notes())
 
 
 def evidence_texts(context: Context) -> tuple[str, ...]:

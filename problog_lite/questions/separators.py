@@ -68,7 +68,7 @@ class Separators(Answer, frozen=True):
 def answer_separators(context: Context, sides: Sequence[Sequence[Name]]) -> Separators:
     first, second = map(context.names, sides)
     graph = whole_graph(context.model, first + second)
-    return replace(separators(graph, first, second), notes=selection_notes(graph))
+    return replace(separators(graph, first, second), caveats=selection_notes(graph))
 
 
 def separators(graph: Graph, xs: Iterable[str], ys: Iterable[str]) -> Separators:

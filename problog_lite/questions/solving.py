@@ -97,7 +97,7 @@ def answer_solve(
     if not difference:
         own = [each for each in needed if name in symbols_of([each.number])]
         if conditions_of(needed) is None:
-            return Solutions(name, notes=("No values of the symbols make the model valid.",))
+            return Solutions(name, caveats=("No values of the symbols make the model valid.",))
         return Solutions(name, every=True, conditions=conditions_of(own) or ())
     if isinstance(difference, Fraction):
         return Solutions(name)

@@ -103,7 +103,7 @@ def answer_why(context: Context, name: Name) -> Proofs:
         notes.append("These probabilities take no account of the evidence.")
     proofs = tuple(_derivation(proof, search.network) for proof in found[: limits.LISTED_PROOFS])
     complete = len(found) == len(proofs) and not search.is_exhausted
-    return Proofs(atom, proofs, complete, has_evidence, notes=tuple(notes))
+    return Proofs(atom, proofs, complete, has_evidence, caveats=tuple(notes))
 
 
 def _derivation(proof: Proof, network: Network) -> MinimalProof:

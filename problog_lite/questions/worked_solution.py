@@ -94,7 +94,7 @@ def answer_steps(context: Context, question: asks.Steps) -> Answer:
         if not question.is_optional:
             raise
     plain = answer_expression(context, asks.Evaluate(question.probability))
-    return replace(plain, notes=(*plain.notes, "No working is shown; `steps` would say why."))
+    return replace(plain, caveats=(*plain.caveats, "No working is shown; `steps` would say why."))
 
 
 def _worked(question: asks.Steps, context: Context) -> Working:
@@ -130,7 +130,7 @@ def _worked(question: asks.Steps, context: Context) -> Working:
         solution.numbers,
         solution.factors,
         notation,
-        notes=() if solution.numbers else (_NO_NUMBERS,),
+        caveats=() if solution.numbers else (_NO_NUMBERS,),
     )
 
 

@@ -47,7 +47,7 @@ def run_grade(sheet: str, answers: list[str], out: str | None, output: Output, f
         grade(problems, submissions),
         lists_scores=out is None,
         question=f"grade {sheet}",
-        notes=(*kb.loaded.notes, *problems.notes, *notes),
+        caveats=(*kb.loaded.notes, *problems.notes, *notes),
     )
     if out:
         files.write_text(out, _WRITERS[files.extension(out)](grades))

@@ -71,8 +71,8 @@ class Output:
             self._waiting_notes += answer.notes
             return
         if self._waiting_notes:
-            notes = dict.fromkeys([*self._waiting_notes, *answer.notes])
-            answer, self._waiting_notes = replace(answer, notes=tuple(notes)), []
+            notes = dict.fromkeys([*self._waiting_notes, *answer.caveats])
+            answer, self._waiting_notes = replace(answer, caveats=tuple(notes)), []
         if self.form == "json":
             for record in answer.json_lines():
                 print(json.dumps(record))

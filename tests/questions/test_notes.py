@@ -45,7 +45,7 @@ def one_line(text):
 def test_each_note_is_in_each_form_once(model, question):
     answer = problog_lite.parse(model).ask(question)
     note = r"Mind 5% of x_1 & \input{y}."
-    answer = replace(answer, notes=(*answer.notes, note))
+    answer = replace(answer, caveats=(*answer.notes, note))
     assert answer.json()["notes"] == list(answer.notes)
     assert [str(answer).count(each) for each in answer.notes] == [1] * len(answer.notes)
     assert one_line(answer.latex()).count(one_line(escaped(note))) == 1
@@ -61,6 +61,7 @@ def test_each_note_is_in_each_form_once(model, question):
         (MODEL, "solve P(D) * P(D) = 1/4 for e", "Left out"),
         (MODEL, "sample P(A) samples 10", "So few samples"),
         (RULES, "why c", "may hold together"),
+        ("0.5::a; 0.3::b.", "I(a, b)", "hidden choice"),
         (RARE, "sample P(A | B)", "missed a rare case"),
         ("P(A) = 0.5", "sample P(A) using 0.5", "the estimate is 0"),
     ],
@@ -144,7 +145,8 @@ def test_a_verdict_alone_searches_for_no_paths(monkeypatch):
 
 
 def test_a_note_on_the_paths_is_in_every_form_of_a_proof():
-    proof = problog_lite.parse("0.5::a; 0.3::b.").ask("I(a, b)")
+    proof = problog_lite.parse("0.5::a; 0.3::b.").dsep("a", "b")
     [note] = proof.json()["notes"]
+    assert proof.notes == (note,)
     for form in (note, str(proof), one_line(proof.latex()), proof._repr_markdown_()):
         assert form.count("hidden choice") == 1

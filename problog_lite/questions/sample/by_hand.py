@@ -106,7 +106,7 @@ def replayed(
         weights=weights,
         unused=len(numbers) - sum(map(_numbers_used, [*drawn, *filter(None, [start])])),
         strict_numbers=strict,
-        notes=(_boundary_note(strict, bool(columns)),) if strict else (),
+        caveats=(_boundary_note(strict, bool(columns)),) if strict else (),
     )
 
 

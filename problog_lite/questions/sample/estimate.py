@@ -124,7 +124,7 @@ def estimated(
         raise _nothing_kept(method, samples, is_possible=exact is not None)
     checked = with_true_errors(tally, exact)
     notes = _warnings(tally, exact is not None) if checked == tally else (_MISSED,)
-    return Estimate(method, columns, checked, samples, exact, seed, notes=notes)
+    return Estimate(method, columns, checked, samples, exact, seed, caveats=notes)
 
 
 def target_variables(target: Target) -> tuple[str, ...]:
